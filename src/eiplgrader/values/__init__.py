@@ -1,0 +1,1 @@
+"""Test cases, the type model and comparison: pure functions on plain data."""
