@@ -1,0 +1,5 @@
+import sys
+
+from eiplgrader.cli.main import main
+
+sys.exit(main())

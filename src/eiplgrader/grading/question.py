@@ -1,0 +1,59 @@
+"""A question, as its file states it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from eiplgrader.store.records import QuestionRecord
+
+if TYPE_CHECKING:
+    from eiplgrader.languages.signature import Signature
+
+
+@dataclass(frozen=True)
+class WrittenTest:
+    """A test case's keys, with the types filled in. `expected` may still be absent."""
+
+    fields: Mapping[str, Any]
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Samples:
+    correct: tuple[str, ...] = ()
+    incorrect: tuple[str, ...] = ()
+    line_by_line: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    path: Path
+    title: str
+    code: str
+    signature: "Signature"
+    tests: tuple[WrittenTest, ...]
+    language: str = "python"
+    function_name: str = "foo"
+    kind: Literal["explain", "name"] = "explain"
+    points: float = 1
+    assumptions: str = ""
+    samples: Samples = Samples()
+    requires: str | None = None
+    variants: int = 3
+    high_level: bool = True
+    max_segments: int = 2
+
+    def record(self, model: str = "", notes: tuple[str, ...] = ()) -> QuestionRecord:
+        return QuestionRecord(
+            id=self.id,
+            title=self.title,
+            language=self.language,
+            kind=self.kind,
+            code=self.code,
+            assumptions=self.assumptions,
+            points=self.points,
+            model=model,
+            notes=notes,
+        )

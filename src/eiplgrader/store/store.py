@@ -1,0 +1,281 @@
+"""Everything about one class, in one SQLite file."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any, Self
+
+from eiplgrader.errors import InvalidValueError
+from eiplgrader.store.database import Database, StoreError
+from eiplgrader.store.records import (
+    PENDING,
+    Assessment,
+    Evidence,
+    Grade,
+    Override,
+    QuestionRecord,
+    Reason,
+    Response,
+    Verdict,
+    answer_key,
+)
+
+FILE_NAME = "class.sqlite"
+_PAGE = 500
+
+_GRADES = """
+SELECT r.id, r.student, r.question, r.text, r.details, r.submitted_at, coalesce(q.points, 1),
+       o.verdict, o.score, o.note, o.time, a.verdict, a.reason, a.feedback, a.note, {evidence}
+FROM responses r
+LEFT JOIN questions q ON q.id = r.question
+LEFT JOIN assessments a ON a.answer = r.answer AND a.basis = q.basis
+LEFT JOIN overrides o ON o.id =
+    (SELECT max(id) FROM overrides WHERE student = r.student AND answer = r.answer)
+WHERE r.id > ? AND {conditions} ORDER BY r.id LIMIT {page}
+"""
+_INSERT_RESPONSE = """
+INSERT INTO responses
+    (student, question, text, details, submitted_at, answer, imported, request_key)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+"""
+
+
+class Store:
+    """Safe to share between threads and processes. With no folder it lives in memory."""
+
+    def __init__(self, folder: Path | None = None, *, create: bool = False) -> None:
+        self.folder = folder
+        path = folder / FILE_NAME if folder else None
+        if path and not path.exists():
+            if not create:
+                raise StoreError(f"{folder} holds no graded class: it has no {FILE_NAME}.")
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            path.touch(mode=0o600)
+        self.database = Database(path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    @contextmanager
+    def sole_grader(self) -> Iterator[None]:
+        """Hold while grading: two graders would pay twice and replace each other's responses."""
+        from filelock import FileLock, Timeout
+
+        if self.folder is None:
+            yield
+            return
+        try:
+            held = FileLock(self.folder / ".lock").acquire(blocking=False)
+        except Timeout:
+            raise StoreError(
+                f"Another eiplgrader is grading into {self.folder}. Let it finish, or stop it."
+            ) from None
+        with held:
+            yield
+
+    def setting(self, name: str) -> Any:
+        rows = self.database.query("SELECT value FROM settings WHERE name = ?", [name])
+        return json.loads(rows[0][0]) if rows else None
+
+    def set_setting(self, name: str, value: object) -> None:
+        """Keep a JSON value about the class as a whole, such as the layout of its export."""
+        self.database.query("REPLACE INTO settings VALUES (?, ?)", [name, json.dumps(value)])
+
+    def put_question(self, question: QuestionRecord, basis: str) -> None:
+        """From now on, only assessments made on this `basis` count for the question."""
+        self.database.query(
+            "REPLACE INTO questions VALUES (?, ?, ?, ?)",
+            [question.id, basis, question.points, _to_json(question)],
+        )
+
+    def questions(self) -> dict[str, QuestionRecord]:
+        rows = self.database.query("SELECT id, record FROM questions ORDER BY id")
+        return {name: _from_json(QuestionRecord, record) for name, record in rows}
+
+    def import_responses(self, responses: Iterable[Response]) -> int:
+        """Take these in place of the last import, or change nothing if reading them fails."""
+        with self.database.transaction(durable=True) as connection:
+            connection.execute("UPDATE responses SET current = 0 WHERE imported AND current")
+            rows = (_row(response, imported=True) for response in responses)
+            count = connection.executemany(_INSERT_RESPONSE, rows).rowcount
+            # An answer that has left the file stays, so that `forget` knows whose it was.
+            connection.execute(
+                """DELETE FROM responses AS old WHERE imported AND NOT current AND EXISTS (
+                    SELECT 1 FROM responses INDEXED BY responses_by_student WHERE current
+                    AND student = old.student AND question = old.question AND answer = old.answer
+                )"""
+            )
+        return count
+
+    def submit(self, response: Response, request_key: str | None = None) -> Response:
+        """Store a student's latest attempt on disk. A repeated key returns the first one."""
+        response = replace(response, submitted_at=response.submitted_at or _now())
+        with self.database.transaction(durable=True) as connection:
+            sent = {"r.student = ?": response.student, "r.request_key = ?": request_key}
+            if request_key is not None and (earlier := next(self._grades(sent, False), None)):
+                return earlier.response
+            connection.execute(
+                "UPDATE responses SET current = 0 WHERE student = ? AND question = ?",
+                [response.student, response.question],
+            )
+            row = _row(response, imported=False, request_key=request_key)
+            return replace(response, id=connection.execute(_INSERT_RESPONSE, row).lastrowid)
+
+    def grades(
+        self,
+        *,
+        student: str | None = None,
+        question: str | None = None,
+        text: str | None = None,
+        verdict: Verdict | None = None,
+        earlier_attempts: bool = False,
+        evidence: bool = True,
+    ) -> Iterator[Grade]:
+        """Stream grades in input order. `text`, with `question`, picks identical answers."""
+        conditions = {
+            "r.student = ?": student,
+            "r.question = ?": question,
+            "r.answer = ?": None if text is None else answer_key(question or "", text),
+            "coalesce(o.verdict, a.verdict, 'error') = ?": verdict,
+            "(r.current OR ? AND NOT r.imported)": earlier_attempts,
+        }
+        given = {sql: value for sql, value in conditions.items() if value is not None}
+        return self._grades(given, evidence)
+
+    def grade(self, response_id: int) -> Grade | None:
+        return next(self._grades({"r.id = ?": response_id}, evidence=True), None)
+
+    def unfinished(self) -> Iterator[Response]:
+        """Responses, earlier attempts too, that are not graded yet or ended in an error."""
+        conditions = {
+            "coalesce(a.verdict, 'error') = ?": Verdict.ERROR,
+            "(r.current OR r.imported = ?)": False,
+        }
+        return (grade.response for grade in self._grades(conditions, evidence=False))
+
+    def put_assessment(self, answer: str, basis: str, assessment: Assessment) -> None:
+        found = [assessment.verdict, assessment.reason, assessment.feedback, assessment.note]
+        self.database.query(
+            "REPLACE INTO assessments VALUES (?, ?, ?, ?, ?, ?, ?)",
+            [answer, basis, *map(_storable, found), _to_json(assessment.evidence)],
+        )
+
+    def assessment(self, answer: str, basis: str) -> Assessment | None:
+        rows = self.database.query(
+            """SELECT verdict, reason, feedback, note, evidence FROM assessments
+            WHERE answer = ? AND basis = ?""",
+            [answer, basis],
+        )
+        return _assessment(rows[0]) if rows else None
+
+    def override(
+        self,
+        response: Response,
+        verdict: Verdict | None,
+        *,
+        score: float | None = None,
+        note: str = "",
+    ) -> None:
+        """Settle a response for as long as its text stays the same. None withdraws that."""
+        if verdict not in (Verdict.CORRECT, Verdict.INCORRECT, None):
+            raise InvalidValueError("An override's verdict is 'correct' or 'incorrect'.")
+        answer = answer_key(response.question, response.text)
+        with self.database.transaction(durable=True) as connection:
+            connection.execute(
+                "INSERT INTO overrides VALUES (NULL, ?, ?, ?, ?, ?, ?)",
+                [response.student, answer, verdict, score, _storable(note), _now()],
+            )
+
+    def forget(self, student: str) -> int:
+        """Erase a student's responses and all made from them; return how many there were."""
+        with self.database.transaction(durable=True) as connection:
+            for table in ("assessments", "replies"):
+                connection.execute(
+                    f"""DELETE FROM {table} WHERE answer IN (
+                        SELECT answer FROM responses WHERE student = :student
+                        EXCEPT SELECT answer FROM responses WHERE student != :student)""",
+                    {"student": student},
+                )
+            connection.execute("DELETE FROM overrides WHERE student = ?", [student])
+            count = connection.execute(
+                "DELETE FROM responses WHERE student = ?", [student]
+            ).rowcount
+            if count:
+                # A program's output can quote the answer, and nothing says whose program it was.
+                connection.execute("DELETE FROM outcomes")
+        self.database.scrub()
+        return count
+
+    def _grades(self, conditions: dict[str, Any], evidence: bool) -> Iterator[Grade]:
+        sql = _GRADES.format(
+            evidence="a.evidence" if evidence else "NULL",
+            conditions=" AND ".join(conditions),
+            page=_PAGE,
+        )
+        last = 0
+        while rows := self.database.query(sql, [last, *conditions.values()]):
+            yield from map(_grade, rows)
+            if len(rows) < _PAGE:
+                return
+            last = rows[-1][0]
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def _storable(text: str) -> str:
+    """SQLite refuses half of a surrogate pair, which JSON and file names can hold."""
+    return text.encode(errors="replace").decode()
+
+
+def _row(response: Response, *, imported: bool, request_key: str | None = None) -> list[object]:
+    return [
+        *map(_storable, [response.student, response.question, response.text]),
+        json.dumps(dict(response.details)),
+        response.submitted_at,
+        answer_key(response.question, response.text),
+        imported,
+        request_key,
+    ]
+
+
+def _grade(row: Sequence[Any]) -> Grade:
+    number, student, question, text, details, submitted_at, points, ruling = row[:8]
+    return Grade(
+        Response(student, question, text, json.loads(details), submitted_at, number),
+        _assessment(row[11:]) if row[11] else PENDING,
+        int(points) if points == int(points) else points,
+        Override(Verdict(ruling), *row[8:11]) if ruling else None,
+    )
+
+
+def _assessment(row: Sequence[Any]) -> Assessment:
+    verdict, reason, feedback, note, evidence = row
+    behind = _from_json(Evidence, evidence) if evidence else Evidence()
+    return Assessment(Verdict(verdict), Reason(reason), feedback, note, behind)
+
+
+def _to_json(record: object) -> str:
+    return _storable(json.dumps(record, default=vars, ensure_ascii=False, separators=(",", ":")))
+
+
+def _from_json(kind: type, text: str) -> Any:
+    return _reader(kind).validate_json(text)
+
+
+@cache
+def _reader(kind: type) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
