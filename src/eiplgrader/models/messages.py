@@ -1,0 +1,69 @@
+"""What goes to a model, and what comes back."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import Any, Self
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """`text` is the last user turn; `examples` are earlier (user, assistant) turns.
+
+    `schema` asks for JSON of that shape, where the provider can enforce one. `openings` are the
+    ways in which a reply may begin, and `stop_after` is text that ends it. Only a provider that
+    steers its own decoding reads those two.
+    """
+
+    text: str
+    system: str = ""
+    examples: tuple[tuple[str, str], ...] = ()
+    schema: Mapping[str, Any] | None = None
+    temperature: float | None = None
+    openings: tuple[str, ...] = ()
+    stop_after: str | None = None
+
+    def turns(self) -> list[dict[str, str]]:
+        """The user's and the assistant's turns, in the form that chat APIs share."""
+        texts = [text for example in self.examples for text in example] + [self.text]
+        roles = ("user", "assistant")
+        return [{"role": roles[i % 2], "content": text} for i, text in enumerate(texts)]
+
+    def messages(self) -> list[dict[str, str]]:
+        """The turns, after the system message."""
+        return ([{"role": "system", "content": self.system}] if self.system else []) + self.turns()
+
+    def to_json(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def fingerprint(self) -> str:
+        """A digest of everything in the prompt that can change a reply."""
+        return hashlib.sha256(json.dumps(self.to_json(), sort_keys=True).encode()).hexdigest()
+
+
+class Stop(StrEnum):
+    """Why a reply ended."""
+
+    FINISHED = "finished"
+    CUT_OFF = "cut_off"
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class Reply:
+    """`confidence` is the probability of the opening that was taken, if the provider knows it."""
+
+    text: str
+    stop: Stop = Stop.FINISHED
+    input_tokens: int = 0
+    output_tokens: int = 0
+    confidence: float | None = None
+
+    def to_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Self:
+        return cls(**{**data, "stop": Stop(data["stop"])})

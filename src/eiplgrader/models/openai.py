@@ -1,0 +1,71 @@
+"""OpenAI, and any endpoint that speaks its chat completions API."""
+
+from types import MappingProxyType
+from typing import Any
+
+from eiplgrader.models.messages import Prompt, Reply, Stop
+from eiplgrader.models.remote import HttpFault, RemoteRequest
+
+STOPS = {"length": Stop.CUT_OFF, "content_filter": Stop.REFUSED}
+
+
+class OpenAIRequest(RemoteRequest):
+    provider = "openai"
+    default_model = "gpt-4o"
+    key_variable = "OPENAI_API_KEY"
+    url_variable = "OPENAI_BASE_URL"
+    optional_fields = MappingProxyType(
+        {
+            "temperature": "temperature",
+            "response_format": "response_format|schema",
+            "max_tokens": "max_tokens|context length",
+            "max_completion_tokens": "max_(completion_)?tokens|context length",
+        }
+    )
+
+    def connect(self) -> Any:
+        import openai
+
+        return openai.OpenAI(
+            api_key=self.api_key or "none",
+            base_url=self.base_url,
+            max_retries=0,
+            timeout=openai.Timeout(self.timeout, connect=10),
+        )
+
+    def build_body(self, prompt: Prompt) -> dict[str, Any]:
+        # Some compatible servers read only the older name, and ignore the newer without a word.
+        older = self.base_url and "max_tokens" not in self._refused_fields
+        schema = {"name": "reply", "strict": True, "schema": prompt.schema}
+        return {
+            "model": self.model,
+            "messages": prompt.messages(),
+            "max_tokens" if older else "max_completion_tokens": self.max_tokens,
+            "temperature": prompt.temperature,
+            "response_format": prompt.schema and {"type": "json_schema", "json_schema": schema},
+        }
+
+    def post(self, client: Any, body: dict[str, Any]) -> Any:
+        import openai
+
+        try:
+            # The typed method checks and rebuilds every message, at several times the CPU cost.
+            return client.post("/chat/completions", body=body, cast_to=object)
+        except openai.APIStatusError as error:
+            raise HttpFault(error.status_code, error.message, error.response.headers) from None
+        except openai.APIConnectionError as error:
+            raise ConnectionError(error.__cause__ or error.message) from None
+
+    def read_body(self, body: Any) -> Reply:
+        choice, usage = body["choices"][0], body.get("usage") or {}
+        message = choice.get("message") or {}
+        stop = STOPS.get(choice.get("finish_reason"), Stop.FINISHED)
+        text = message.get("content") or message.get("refusal") or ""
+        if not isinstance(text, str):
+            text = "".join(part["text"] for part in text if part["type"] == "text")
+        return Reply(
+            text,
+            Stop.REFUSED if message.get("refusal") else stop,
+            usage.get("prompt_tokens") or 0,
+            usage.get("completion_tokens") or 0,
+        )
