@@ -1,0 +1,1 @@
+"""Course exports in; gradebooks, the report and platform graders out."""

@@ -1,0 +1,238 @@
+"""Read a CSV, TSV, XLSX or JSON Lines file as a header and rows of text."""
+
+import csv
+import io
+import json
+import re
+import unicodedata
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from eiplgrader.errors import InputError
+
+MAX_FILE_BYTES = 200_000_000
+MAX_COLUMNS = 5_000
+HEADER_WITHIN_ROWS = 50
+
+_DELIMITERS = ",;\t|"
+_ENCODINGS = [
+    *("utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "big5", "cp932", "cp949", "cp874"),
+    *(f"cp{page}" for page in range(1250, 1258)),
+]
+_CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\r\n")
+_ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    line: int
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """`rows` can be read once. None is empty, and each has one cell for each heading."""
+
+    path: Path
+    header: Row
+    rows: Iterator[Row]
+
+    def column(self, *names: str) -> int | None:
+        """The place of the first of these headings that the table has, however it is typed."""
+        headings = [fold(cell) for cell in self.header.cells]
+        for name in names:
+            if headings.count(fold(name)) > 1:
+                raise InputError(self.path, self.header.line, f"two columns are named '{name}'")
+            if fold(name) in headings:
+                return headings.index(fold(name))
+        return None
+
+
+HeaderTest = Callable[[Sequence[str]], bool]
+
+
+def fold(name: str) -> str:
+    """A name without its letter case, spacing and punctuation: `SIS_ID` and `sis id` agree."""
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
+def read_table(
+    path: Path, is_header: HeaderTest, wanted: str, *, encoding: str | None = None
+) -> Table:
+    """Open a table at the first row that `is_header` accepts.
+
+    `is_header` gets folded headings. `wanted` describes them, for when no row will do.
+    """
+    data = read_bytes(path)
+    if data.startswith(_OLD_OFFICE):
+        raise InputError(path, None, "an .xls or password-protected workbook; save it as .xlsx")
+    if data.startswith(_ZIP):
+        from eiplgrader.formats.workbooks import read_sheets
+
+        sheets = read_sheets(path, data)
+        tables = {
+            name: table
+            for name, rows in sheets.items()
+            if (table := _from_header(path, rows, is_header))
+        }
+        if len(tables) > 1:
+            cause = f"the sheets {quoted(list(tables))} each hold a table; keep one in the file"
+            raise InputError(path, None, cause)
+        if tables:
+            return tables.popitem()[1]
+    else:
+        text = decode(path, data, encoding)
+        if re.match(r"\s*\{", text):
+            return _read_json_lines(path, text, is_header, wanted)
+        if table := _read_delimited(path, text, is_header):
+            return table
+    raise InputError(path, None, f"found no header row; expected {wanted}")
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        with path.open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(path, None, error.strerror or str(error)) from error
+    if len(data) > limit:
+        raise InputError(path, None, f"the file is over the limit of {limit / 1e6:g} MB")
+    return data
+
+
+def decode(path: Path, data: bytes, encoding: str | None = None) -> str:
+    import chardet
+
+    # A few accented names among thousands of plain lines would be outvoted by them.
+    lines = data.translate(None, _CONTROL_BYTES).splitlines()
+    telling = b"\n".join(line for line in lines if not line.isascii())
+    del lines
+    encoding = encoding or chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
+    try:
+        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
+    except LookupError as error:
+        raise InputError(path, None, f"'{encoding}' is not a text encoding") from error
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(path, line, f"not {encoding} text; save the file as UTF-8") from error
+
+
+def quoted(names: Sequence[str], most: int = 12) -> str:
+    """A list of a user's names, short enough for a message."""
+    shown = ", ".join(repr(name if len(name) <= 70 else f"{name[:70]}…") for name in names[:most])
+    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
+
+
+def _from_header(path: Path, rows: Iterator[Row], is_header: HeaderTest) -> Table | None:
+    filled = (row for row in rows if any(map(str.strip, row.cells)))
+    for row in islice(filled, HEADER_WITHIN_ROWS):
+        headings = [cell.strip() for cell in row.cells]
+        while not headings[-1]:
+            headings.pop()
+        if len(headings) > MAX_COLUMNS:
+            raise InputError(path, row.line, f"over the limit of {MAX_COLUMNS} columns")
+        if is_header([fold(heading) for heading in headings]):
+            return Table(path, Row(row.line, headings), _under(path, headings, filled))
+    return None
+
+
+def _under(path: Path, headings: list[str], rows: Iterator[Row]) -> Iterator[Row]:
+    width = len(headings)
+    for row in rows:
+        if any(map(str.strip, row.cells[width:])):
+            cause = (
+                f"the row has more cells than the header's {width}; "
+                "put double quotes around text that holds the separator"
+            )
+            raise InputError(path, row.line, cause)
+        cells = row.cells[:width] + [""] * (width - len(row.cells))
+        # Exports that were joined end to end repeat their header.
+        if cells[-1].strip() != headings[-1] or list(map(fold, cells)) != list(map(fold, headings)):
+            yield Row(row.line, cells)
+
+
+def _read_delimited(path: Path, text: str, is_header: HeaderTest) -> Table | None:
+    """The separator is the one that splits some row into a header: prose misleads a sniffer."""
+    csv.field_size_limit(MAX_FILE_BYTES)
+    for delimiter in _DELIMITERS:
+        lenient = _delimited_rows(path, text, delimiter, strict=False)
+        if _from_header(path, lenient, is_header):
+            return _from_header(path, _delimited_rows(path, text, delimiter), is_header)
+    return None
+
+
+def _lines(text: str) -> Iterator[str]:
+    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline=None)
+
+
+def _delimited_rows(path: Path, text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
+    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    line = 1
+    try:
+        for cells in reader:
+            yield Row(line, cells)
+            line = reader.line_num + 1
+    except csv.Error as error:
+        cause = (
+            f"a double quote is not closed, or text follows it ({error}); "
+            'inside quoted text, write a quote as ""'
+        )
+        raise InputError(path, line, cause) from error
+
+
+def _read_json_lines(path: Path, text: str, is_header: HeaderTest, wanted: str) -> Table:
+    headings: dict[str, str] = {}
+    checked: set[tuple[str, ...]] = set()
+    for line, record in _json_records(path, text):
+        if (keys := tuple(record)) in checked:
+            continue
+        checked.add(keys)
+        folded = [fold(key) for key in keys]
+        if len(set(folded)) < len(folded) or not is_header(folded):
+            raise InputError(path, line, f"the keys are {quoted(keys)}; expected {wanted}")
+        headings |= {name: key for name, key in zip(folded, keys, strict=True)}
+        if len(headings) > MAX_COLUMNS:
+            raise InputError(path, line, f"over the limit of {MAX_COLUMNS} keys")
+
+    def rows() -> Iterator[Row]:
+        for line, record in _json_records(path, text):
+            values = {fold(key): value for key, value in record.items()}
+            yield Row(line, [_json_text(values.get(name)) for name in headings])
+
+    return Table(path, Row(1, list(headings.values())), rows())
+
+
+def _json_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, object]]]:
+    # Numbers stay as they were written, since they are ids.
+    decoder = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=_without_repeats)
+    for line, source in enumerate(_lines(text), 1):
+        if not source.strip():
+            continue
+        try:
+            record = decoder.decode(source)
+        except (ValueError, RecursionError) as error:
+            detail = error.msg if isinstance(error, json.JSONDecodeError) else error
+            cause = f"not valid JSON ({detail}); JSON Lines has one whole object on each line"
+            raise InputError(path, line, cause) from error
+        if not isinstance(record, dict):
+            raise InputError(path, line, "JSON Lines has one object on each line")
+        yield line, record
+
+
+def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
+    if len(record := dict(pairs)) < len(pairs):
+        raise ValueError("a key is repeated")
+    return record
+
+
+def _json_text(value: object) -> str:
+    if value is None:
+        return ""
+    return well_formed(value) if isinstance(value, str) else json.dumps(value)
+
+
+def well_formed(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which no file or database can hold."""
+    return text.encode(errors="replace").decode()
