@@ -27,6 +27,14 @@ class InputError(InvalidValueError):
         self.file, self.line, self.cause = file, line, cause
 
 
+class InplaceModeError(InvalidValueError):
+    def __init__(self, mode: object) -> None:
+        super().__init__(
+            f"Invalid inplace mode: {mode}\n"
+            'Valid modes: "0" (return value), "1" (modify in-place), "2" (both)'
+        )
+
+
 class SandboxUnavailableError(ConfigurationError):
     """This machine cannot confine code."""
 
@@ -91,7 +99,6 @@ class GraderFaultError(TestingError):
 
 EXECUTION_TIMEOUT = "Execution timeout"
 SEGMENTATION_FAULT = "Segmentation fault (core dumped)"
-NODE_NOT_FOUND = "Runtime error: node command not found. Please install Node.js."
 _MISSING_TYPES = "Missing required type information:\n"
 
 
@@ -102,6 +109,14 @@ def runtime_error(details: str) -> str:
 def missing_compiler(compiler: str, language: str) -> str:
     advice = f"{compiler} not found. Please install {language} development tools."
     return str(CompilationError(advice))
+
+
+def missing_runtime(command: str, product: str) -> str:
+    return runtime_error(f"{command} command not found. Please install {product}.")
+
+
+def is_missing_tool(message: str) -> bool:
+    return " not found. Please install " in message
 
 
 def haskell_type_mismatch(expected: str, actual: str) -> str:
@@ -131,11 +146,4 @@ def invalid_type(spelling: str) -> str:
         f"Invalid type string: '{spelling}'\n"
         "Supported types: int, double, float, string, bool, "
         "int[], double[], float[], string[], bool[]"
-    )
-
-
-def invalid_inplace_mode(mode: object) -> str:
-    return (
-        f"Invalid inplace mode: {mode}\n"
-        'Valid modes: "0" (return value), "1" (modify in-place), "2" (both)'
     )

@@ -83,8 +83,8 @@ class TestCase:
     hidden: bool = False
 
 
-def read_case(case: Mapping[str, Any], dialect: Dialect) -> TestCase:
-    """Check a test case whole. `expected` may be absent, to be computed later."""
+def read_case(case: Mapping[str, Any], dialect: Dialect | None) -> TestCase:
+    """Check a test case; its types too, given a dialect. `expected` may be left for later."""
     parameters = case.get("parameters")
     if not isinstance(parameters, Mapping):
         raise InvalidValueError(
@@ -92,10 +92,11 @@ def read_case(case: Mapping[str, Any], dialect: Dialect) -> TestCase:
         )
     inplace = str(case.get("inplace", "0"))
     if inplace not in ("0", "1", "2"):
-        raise InvalidValueError(errors.invalid_inplace_mode(inplace))
+        raise errors.InplaceModeError(inplace)
     if inplace != "0" and not parameters:
         raise InvalidValueError(f"Inplace mode {inplace} needs a parameter to check")
-    if not dialect.dynamic:
+    static = dialect is not None and not dialect.dynamic
+    if static:
         require_types(case)
 
     declared, expected_type = case.get("parameter_types") or {}, case.get("expected_type")
@@ -107,13 +108,13 @@ def read_case(case: Mapping[str, Any], dialect: Dialect) -> TestCase:
         for (name, value), spelling in zip(parameters.items(), spellings, strict=True)
     )
     result_type = "any" if expected_type is None else expected_type
-    if inplace != "0" and parse_type(str(result_type), dialect).kind is Kind.NULL:
+    if dialect and inplace != "0" and parse_type(str(result_type), dialect).kind is Kind.NULL:
         result_type = spellings[0]
     call = Call(
         function_name=str(case.get("function_name", "foo")),
         arguments=arguments,
         parameter_names=tuple(map(str, parameters)),
-        parameter_types=spellings if declared or not dialect.dynamic else None,
+        parameter_types=spellings if declared or static else None,
         expected_type=expected_type,
         inplace=inplace,
         timeout=float(_amount(case, "timeout", zero=False) or DEFAULT_TIMEOUT),
@@ -143,13 +144,15 @@ def require_types(case: Mapping[str, Any]) -> None:
             raise InvalidValueError(errors.missing_parameter_type(name))
 
 
-def _fitted(label: str, value: object, spelling: object, dialect: Dialect) -> Value:
+def _fitted(label: str, value: object, spelling: object, dialect: Dialect | None) -> Value:
     if not isinstance(spelling, str):
         raise InvalidValueError(errors.invalid_type(str(spelling)))
+    value = UNSET if value is UNSET else plain(value)
+    if dialect is None:
+        return value
     declared = parse_type(spelling, dialect)
     if value is UNSET:
         return UNSET
-    value = plain(value)
     try:
         return conform(value, declared, dialect)
     except InvalidValueError as error:

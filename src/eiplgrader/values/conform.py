@@ -43,7 +43,8 @@ def conform(value: Value, declared: Type, dialect: Dialect) -> Value:
                 for key, item in value.items()
             }
     elif isinstance(value, SEQUENCES + SETS):
-        if (collection := _collection(value, declared, dialect)) is not None:
+        collection = _collection(value, declared, dialect)
+        if collection is not None:
             return collection
     raise InvalidValueError(f"{render_value(value)} is no {_describe(declared)}")
 

@@ -11,7 +11,7 @@ Value: TypeAlias = Any
 MAX_DEPTH = 100
 SEQUENCES = (list, tuple)
 SETS = (set, frozenset)
-_SCALARS = (bool, int, float, str, bytes)
+_SCALARS: tuple[Any, ...] = (bool, int, float, str, bytes)
 
 
 class Float32(float):

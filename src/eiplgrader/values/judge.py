@@ -1,5 +1,6 @@
 """Whether an outcome passes its test, in each in-place mode."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from eiplgrader.values.cases import UNSET, Call, TestCase
@@ -44,4 +45,15 @@ def result_of(case: TestCase, outcome: Outcome) -> dict[str, Any]:
         "actual": observed(case.call, outcome),
         "expected": None if case.expected is UNSET else case.expected,
         "function_call": str(case.call),
+    }
+
+
+def refusal_of(test_case: Mapping[str, Any], error: Exception) -> dict[str, Any]:
+    """The same dict, for a test that could not be run as written."""
+    return {
+        "passed": False,
+        "error": str(error),
+        "actual": None,
+        "expected": test_case.get("expected"),
+        "function_call": None,
     }

@@ -1,0 +1,64 @@
+"""Finding a language by name. Built-in ones load through entry points, as plug-ins do."""
+
+from eiplgrader.errors import InvalidValueError
+from eiplgrader.languages.adapter import LanguageAdapter
+from eiplgrader.languages.executor import LanguageExecutor
+from eiplgrader.languages.sandboxed import SandboxedExecutor
+from eiplgrader.plugins import Plugins
+
+Language = tuple[type[LanguageAdapter], type[LanguageExecutor]]
+
+
+def _checked(language: Language) -> Language:
+    adapter, executor = language
+    if not (issubclass(adapter, LanguageAdapter) and issubclass(executor, LanguageExecutor)):
+        raise InvalidValueError(
+            "A language is a LanguageAdapter class and a LanguageExecutor class"
+        )
+    adapter().get_config()
+    return adapter, executor
+
+
+class LanguageRegistry:
+    def __init__(self) -> None:
+        self._plugins = Plugins("eiplgrader.languages", _checked)
+
+    def register(
+        self, name: str, adapter: type[LanguageAdapter], executor: type[LanguageExecutor]
+    ) -> None:
+        self._plugins.register(name, (adapter, executor))
+
+    def get_adapter(self, language: str) -> LanguageAdapter:
+        return self.classes(language)[0]()
+
+    def get_executor(self, language: str, sandbox: bool = True) -> LanguageExecutor:
+        """A new executor, which is the caller's to clean up."""
+        adapter, kind = self.classes(language)
+        executor = kind()
+        if isinstance(executor, SandboxedExecutor):
+            executor.adapter, executor.sandbox = adapter(), sandbox
+        return executor
+
+    def list_languages(self) -> list[str]:
+        """The languages that load; each broken plug-in is named in the log."""
+        return list(self._plugins.working())
+
+    def installed_names(self) -> list[str]:
+        """Every name, broken plug-ins' too, without loading any."""
+        return self._plugins.names()
+
+    def classes(self, language: str) -> Language:
+        """By name or alias, in any letter case."""
+        name = str(language).strip().lower()
+        if found := self._plugins.get(name):
+            return found
+        working = self._plugins.working()
+        for found in working.values():
+            if name in found[0]().get_config().aliases:
+                return found
+        raise InvalidValueError(
+            f"Unsupported language: {language}. Choose from {', '.join(working)}"
+        )
+
+
+language_registry = LanguageRegistry()

@@ -1,0 +1,23 @@
+"""A program and its inputs in, raw values out: on this machine, or on a cluster."""
+
+from functools import cache
+
+from eiplgrader.runners.base import Job, Runner
+from eiplgrader.runners.caching import CachingRunner, MemoryCache, OutcomeCache
+from eiplgrader.runners.local import LocalRunner
+
+__all__ = ["CachingRunner", "Job", "MemoryCache", "OutcomeCache", "Runner", "open_runner"]
+
+
+def open_runner(broker: str | None = None, sandbox: bool = True) -> Runner:
+    """The process's one runner for these settings; it needs no closing."""
+    return _shared_runner(broker, sandbox)
+
+
+@cache
+def _shared_runner(broker: str | None, sandbox: bool) -> Runner:
+    if broker is None:
+        return LocalRunner(sandbox)
+    from eiplgrader.runners.cluster import open_cluster
+
+    return open_cluster(broker)
