@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|[\t\r]")
+_FORMULA = re.compile(r"(?!-\Z)\s*[-=+@＝＋－＠]|[\t\r]")
 
 
 @contextmanager

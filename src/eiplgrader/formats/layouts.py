@@ -9,7 +9,8 @@ from typing import ClassVar
 
 from eiplgrader.errors import InputError
 from eiplgrader.formats.rich_text import html_to_text, looks_like_html
-from eiplgrader.formats.tables import Row, Table, fold, quoted, well_formed
+from eiplgrader.formats.tables import Row, Table, fold, quoted
+from eiplgrader.store.records import storable
 
 ANSWER_FIELD = "explanation"
 _EMAIL = ("email address", "email")
@@ -275,7 +276,7 @@ def submitted_text(submitted: object, field: str | None) -> str:
     name = field or (next(iter(fields)) if len(fields) == 1 else ANSWER_FIELD)
     if name not in fields or not isinstance(fields[name], str | None):
         raise ValueError(f"the submitted answer has the fields {quoted(list(fields))}")
-    return _plain(well_formed(fields[name] or ""))
+    return _plain(storable(fields[name] or ""))
 
 
 def _plain(answer: str) -> str:

@@ -5,11 +5,12 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
+from eiplgrader.errors import InvalidValueError
 from eiplgrader.formats.layouts import Slot
 from eiplgrader.formats.tables import fold, quoted
 
 
-class MatchError(ValueError):
+class MatchError(InvalidValueError):
     """The instructor has to say which column is meant."""
 
 

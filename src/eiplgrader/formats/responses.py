@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from eiplgrader.errors import InputError
 from eiplgrader.formats.attempts import AttemptOrder
 from eiplgrader.formats.layouts import LAYOUTS, Layout, Plain, Slot
 from eiplgrader.formats.matching import (
@@ -66,29 +65,25 @@ def read_responses(
     except MatchError as error:
         raise layout.error(layout.table.header, str(error)) from None
 
-    answers: list[tuple[str, str, Row, Slot]] = []
-    unrelated = []
-    for row in rows:
-        if not (slots := _slots_by_question(layout, row, questions)):
-            unrelated.append(row)
-            continue
-        student = _student(layout, row)
-        answers += [(student, question, row, slot) for question, slot in slots.items()]
-    notes += _left_out("not an answer to these questions", unrelated)
-
+    asked = {row.line: _slots_by_question(layout, row, questions) for row in rows}
+    notes += _left_out("not an answer to these questions", (r for r in rows if not asked[r.line]))
+    rows = [row for row in rows if asked[row.line]]
     if options.attempt != "all":
-        passed_over = _passed_over(AttemptOrder(layout, rows), answers, options.attempt)
-        answers = [each for each in answers if (each[1], each[2].line) not in passed_over]
-        notes += _left_out(
-            f"another attempt counts (--attempt {options.attempt})", passed_over.values()
-        )
-    if absent := sorted(set(titles) - set(questions.values())):
+        counted = _counted(layout, rows, asked, options.attempt)
+        others = (row for row in rows if row.line not in counted)
+        notes += _left_out(f"another attempt counts (--attempt {options.attempt})", others)
+        rows = [row for row in rows if row.line in counted]
+    if absent := sorted(set(titles).difference(*asked.values())):
         notes.append(f"The file has no answers to {quoted(absent)}.")
-    responses = [
-        Response(student, question, _answer(layout, row, slot), layout.details(row))
-        for student, question, row, slot in answers
-    ]
-    return Reading(responses, [row.line for _, _, row, _ in answers], notes)
+
+    reading = Reading([], [], notes)
+    for row in rows:
+        student, details = _student(layout, row), layout.details(row)
+        for question, slot in asked[row.line].items():
+            text = _answer(layout, row, slot)
+            reading.responses.append(Response(student, question, text, details))
+            reading.lines.append(row.line)
+    return reading
 
 
 def _open(path: Path, options: ReadOptions) -> Layout:
@@ -161,25 +156,21 @@ def _answer(layout: Layout, row: Row, slot: Slot) -> str:
     return text
 
 
-def _passed_over(
-    order: AttemptOrder, answers: list[tuple[str, str, Row, Slot]], counted: Attempt
-) -> dict[tuple[str, int], Row]:
-    """The attempts that do not count, by question and line."""
+def _counted(
+    layout: Layout, rows: list[Row], asked: Mapping[int, Mapping[str, Slot]], which: Attempt
+) -> set[int]:
+    """The lines of the attempts that count. A quiz's row is one attempt at all its questions."""
     attempts = defaultdict(list)
-    for student, question, row, _ in answers:
-        attempts[student, question].append(row)
-    others = {}
-    picks: dict[tuple[int, ...], Row] = {}  # a row's questions share the work
-    for (_, question), rows in attempts.items():
-        if len(rows) > 1:
-            if (lines := tuple(row.line for row in rows)) not in picks:
-                latest = counted == "latest"
-                picks[lines] = (
-                    rows[-1] if counted == "last-row" else order.pick(rows, latest=latest)
-                )
-            pick = picks[lines]
-            others |= {(question, row.line): row for row in rows if row is not pick}
-    return others
+    for row in rows:
+        question = next(iter(asked[row.line])) if isinstance(layout, Plain) else None
+        attempts[_student(layout, row), question].append(row)
+    order = AttemptOrder(layout, rows)
+    return {
+        tries[-1].line
+        if len(tries) == 1 or which == "last-row"
+        else order.pick(tries, latest=which == "latest").line
+        for tries in attempts.values()
+    }
 
 
 def _left_out(why: str, rows: Iterable[Row]) -> list[str]:

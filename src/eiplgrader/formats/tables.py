@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 from eiplgrader.errors import InputError
+from eiplgrader.store.records import storable
 
 MAX_FILE_BYTES = 200_000_000
 MAX_COLUMNS = 5_000
@@ -192,7 +193,7 @@ def _read_json_lines(path: Path, text: str, is_header: HeaderTest, wanted: str) 
         folded = [fold(key) for key in keys]
         if len(set(folded)) < len(folded) or not is_header(folded):
             raise InputError(path, line, f"the keys are {quoted(keys)}; expected {wanted}")
-        headings |= {name: key for name, key in zip(folded, keys, strict=True)}
+        headings |= dict(zip(folded, keys, strict=True))
         if len(headings) > MAX_COLUMNS:
             raise InputError(path, line, f"over the limit of {MAX_COLUMNS} keys")
 
@@ -230,9 +231,4 @@ def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
 def _json_text(value: object) -> str:
     if value is None:
         return ""
-    return well_formed(value) if isinstance(value, str) else json.dumps(value)
-
-
-def well_formed(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which no file or database can hold."""
-    return text.encode(errors="replace").decode()
+    return storable(value) if isinstance(value, str) else json.dumps(value)

@@ -1,0 +1,34 @@
+"""Erase one student's answers, and all that was made from them, from DIR and its files.
+
+This cannot be undone. Grading a table that still holds their rows brings them back.
+"""
+
+import argparse
+
+from eiplgrader.cli.lookup import add_folder_argument, add_student_argument, find_student
+from eiplgrader.cli.terminal import say
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_folder_argument(parser)
+    add_student_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from eiplgrader.formats.outputs import write_outputs
+    from eiplgrader.store import Store
+
+    student = args.student
+    # A grader that is still running could store the student's words again.
+    with Store(args.folder) as store, store.sole_grader():
+        try:
+            # The id comes first, since it also finds a student who has left the table.
+            if not (erased := store.forget(student)):
+                student = find_student(store, student)
+                erased = store.forget(student)
+        finally:
+            # Even with nothing to erase: an earlier run may have been stopped at this step.
+            write_outputs(store, args.folder)
+    say(f"Erased {student} from {args.folder}. Answers removed: {erased}.")
+    say("Remove their rows from the table of responses too, or grading it will bring them back.")
+    return 0
