@@ -1,14 +1,17 @@
 """A question, as its file states it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from eiplgrader.cache.keys import digest
 from eiplgrader.store.records import QuestionRecord
+from eiplgrader.values import wire
 
 if TYPE_CHECKING:
-    from eiplgrader.languages.signature import Signature
+    from eiplgrader.languages.syntax import Signature
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,17 @@ class Question:
     high_level: bool = True
     max_segments: int = 2
 
-    def record(self, model: str = "", notes: tuple[str, ...] = ()) -> QuestionRecord:
+    @property
+    def judges_level(self) -> bool:
+        return self.high_level and self.kind == "explain"
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of the question's content, wherever and however its file is laid out."""
+        tests = wire.dumps([dict(test.fields) for test in self.tests])
+        return digest(replace(self, path=Path(), tests=()), tests)
+
+    def record(self) -> QuestionRecord:
         return QuestionRecord(
             id=self.id,
             title=self.title,
@@ -54,6 +67,4 @@ class Question:
             code=self.code,
             assumptions=self.assumptions,
             points=self.points,
-            model=model,
-            notes=notes,
         )

@@ -1,11 +1,11 @@
 """What a class's store holds: plain records, complete enough to show without the question files."""
 
-import hashlib
-import json
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
+
+from eiplgrader.cache.keys import digest
 
 
 class Verdict(StrEnum):
@@ -86,20 +86,20 @@ class Segment:
 
     phrase: str
     lines: tuple[int, ...]
-    counted: bool = True  # false when it only restates the signature
 
 
 @dataclass(frozen=True)
 class Variant:
     """One generation. Tests that were skipped after a timeout are not listed."""
 
-    prompt: str
+    prompt: str  # what follows the question's `instructions`
     reply: str
     code: str
     vote: Vote
     problem: str = ""  # why it is unusable
     tests: tuple[CaseResult, ...] = ()
     segments: tuple[Segment, ...] | None = None
+    steps: int | None = None  # the segments, but for repeats and restatements of the signature
 
 
 @dataclass(frozen=True)
@@ -186,16 +186,17 @@ class QuestionRecord:
     points: float
     model: str = ""
     notes: tuple[str, ...] = ()  # for staff: how the model did on the samples
+    instructions: str = ""  # the part of the prompt that all of its answers share
+
+
+def storable(text: str) -> str:
+    """SQLite refuses half of a surrogate pair, which JSON and command lines can hold."""
+    return text.encode(errors="replace").decode()
 
 
 def canonical(text: str) -> str:
     """An answer without the differences that no reader can see."""
-    text = text.encode(errors="replace").decode()
-    return unicodedata.normalize("NFC", text.replace("\r\n", "\n")).strip()
-
-
-def digest(*parts: object) -> str:
-    return hashlib.sha256(json.dumps(parts, default=repr).encode()).hexdigest()[:32]
+    return unicodedata.normalize("NFC", storable(text).replace("\r\n", "\n")).strip()
 
 
 def answer_key(question: str, text: str) -> str:

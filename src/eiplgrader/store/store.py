@@ -22,6 +22,7 @@ from eiplgrader.store.records import (
     Response,
     Verdict,
     answer_key,
+    storable,
 )
 
 FILE_NAME = "class.sqlite"
@@ -155,19 +156,21 @@ class Store:
     def grade(self, response_id: int) -> Grade | None:
         return next(self._grades({"r.id = ?": response_id}, evidence=True), None)
 
-    def unfinished(self) -> Iterator[Response]:
+    def unfinished(self, questions: Iterable[str] | None = None) -> Iterator[Response]:
         """Responses, earlier attempts too, that are not graded yet or ended in an error."""
-        conditions = {
+        conditions: dict[str, object] = {
             "coalesce(a.verdict, 'error') = ?": Verdict.ERROR,
             "(r.current OR r.imported = ?)": False,
         }
+        if questions is not None:
+            conditions["r.question IN (SELECT value FROM json_each(?))"] = json.dumps([*questions])
         return (grade.response for grade in self._grades(conditions, evidence=False))
 
     def put_assessment(self, answer: str, basis: str, assessment: Assessment) -> None:
         found = [assessment.verdict, assessment.reason, assessment.feedback, assessment.note]
         self.database.query(
             "REPLACE INTO assessments VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [answer, basis, *map(_storable, found), _to_json(assessment.evidence)],
+            [answer, basis, *map(storable, found), _to_json(assessment.evidence)],
         )
 
     def assessment(self, answer: str, basis: str) -> Assessment | None:
@@ -193,7 +196,7 @@ class Store:
         with self.database.transaction(durable=True) as connection:
             connection.execute(
                 "INSERT INTO overrides VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                [response.student, answer, verdict, score, _storable(note), _now()],
+                [response.student, answer, verdict, score, storable(note), _now()],
             )
 
     def forget(self, student: str) -> int:
@@ -234,14 +237,9 @@ def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def _storable(text: str) -> str:
-    """SQLite refuses half of a surrogate pair, which JSON and file names can hold."""
-    return text.encode(errors="replace").decode()
-
-
 def _row(response: Response, *, imported: bool, request_key: str | None = None) -> list[object]:
     return [
-        *map(_storable, [response.student, response.question, response.text]),
+        *map(storable, [response.student, response.question, response.text]),
         json.dumps(dict(response.details)),
         response.submitted_at,
         answer_key(response.question, response.text),
@@ -267,7 +265,7 @@ def _assessment(row: Sequence[Any]) -> Assessment:
 
 
 def _to_json(record: object) -> str:
-    return _storable(json.dumps(record, default=vars, ensure_ascii=False, separators=(",", ":")))
+    return storable(json.dumps(record, default=vars, ensure_ascii=False, separators=(",", ":")))
 
 
 def _from_json(kind: type, text: str) -> Any:
