@@ -141,7 +141,7 @@ class CodeGenerator:
         text = self._create_prompt(
             response, function_name=function_name, gen_type=gen_type, **kwargs
         )
-        return _as_prompt(text, stop_after=f"\n{FENCE}" if isinstance(text, Chat) else None)
+        return _as_prompt(text)
 
     def read_generation(self, reply: Reply, function_name: str = "foo") -> Generation:
         if reply.stop is not Stop.FINISHED:
@@ -247,7 +247,7 @@ class CodeGenerator:
 
 def _as_prompt(text: str, **options: Any) -> Prompt:
     if isinstance(text, Chat):
-        return Prompt(text.request, text.system, text.examples, openings=text.openings, **options)
+        return Prompt(text.request, text.system, text.examples, **text.steering, **options)
     return Prompt(text, **options)
 
 

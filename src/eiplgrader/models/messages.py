@@ -12,9 +12,9 @@ from typing import Any, Self
 class Prompt:
     """`text` is the last user turn; `examples` are earlier (user, assistant) turns.
 
-    `schema` asks for JSON of that shape, where the provider can enforce one. `openings` are the
-    ways in which a reply may begin, and `stop_after` is text that ends it. Only a provider that
-    steers its own decoding reads those two.
+    `schema` asks for JSON of that shape, where the provider can enforce one. A provider that steers
+    its own decoding begins the reply with `opening` and ends it at `stop_after`, unless the model
+    clearly prefers to say just `instead`. Other providers ignore those three.
     """
 
     text: str
@@ -22,8 +22,9 @@ class Prompt:
     examples: tuple[tuple[str, str], ...] = ()
     schema: Mapping[str, Any] | None = None
     temperature: float | None = None
-    openings: tuple[str, ...] = ()
-    stop_after: str | None = None
+    opening: str = ""
+    stop_after: str = ""
+    instead: str = ""
 
     def turns(self) -> list[dict[str, str]]:
         """The user's and the assistant's turns, in the form that chat APIs share."""
@@ -53,7 +54,7 @@ class Stop(StrEnum):
 
 @dataclass(frozen=True)
 class Reply:
-    """`confidence` is the probability of the opening that was taken, if the provider knows it."""
+    """`confidence` is how likely the choice between `opening` and `instead` was, if known."""
 
     text: str
     stop: Stop = Stop.FINISHED

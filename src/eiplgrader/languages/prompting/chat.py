@@ -23,7 +23,8 @@ class Chat(str):
     system: str
     examples: tuple[tuple[str, str], ...]
     request: str
-    openings: tuple[str, ...]
+    steering: dict[str, Any]
+    """Hints for a provider that steers its own decoding; see `Prompt`."""
 
     @classmethod
     def of(
@@ -31,12 +32,12 @@ class Chat(str):
         system: str,
         examples: Iterable[tuple[str, str]],
         request: str,
-        openings: tuple[str, ...] = (),
+        **steering: Any,
     ) -> Self:
         turns = tuple(examples)
         shown = [f"Example request:\n{asked}\nExample reply:\n{reply}" for asked, reply in turns]
         chat = cls("\n\n".join([system, *shown, f"Request:\n{request}"]))
-        chat.system, chat.examples, chat.request, chat.openings = system, turns, request, openings
+        chat.system, chat.examples, chat.request, chat.steering = system, turns, request, steering
         return chat
 
 

@@ -45,12 +45,13 @@ def build_prompt(
         params=params if params is None or isinstance(params, str) else ", ".join(params),
         assumptions=assumptions,
     )
-    opening = f"{FENCE}{config.name}\n{(signature or '').strip()}"
     return Chat.of(
         system,
         _examples(config.name, subject, may_decline),
         request,
-        (opening, DECLINE) if may_decline else (opening,),
+        opening=f"{FENCE}{config.name}\n{(signature or '').strip()}",
+        stop_after=f"\n{FENCE}",
+        instead=DECLINE if may_decline else "",
     )
 
 

@@ -55,7 +55,7 @@ def build_segmentation_prompt(
         render("segmentation_system"),
         examples or read_segmentation_examples(TEMPLATES / "segmentation.json"),
         render("segmentation_request", code=code, words=response),
-        ('{"groups": [{"explanation_portion": "',),
+        opening='{"groups": [{"explanation_portion": "',
     )
 
 

@@ -1,0 +1,1 @@
+"""The embedded model: a Hugging Face checkpoint, quantised once and run by ONNX Runtime."""
