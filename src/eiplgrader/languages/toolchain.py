@@ -29,8 +29,16 @@ def find_program(*names: str, missing: str) -> str:
     raise ToolchainError(missing)
 
 
-def probe(*argv: str) -> str:
-    """Ask a tool about itself, unconfined and in the user's environment, as shims need."""
+def probe(
+    *argv: str,
+    environment: Mapping[str, str] | None = None,
+    folder: Path | None = None,
+    seconds: float = _PROBE_SECONDS,
+) -> str:
+    """Ask a tool about itself, unconfined and in the user's environment, as shims need.
+
+    With an environment and a folder, it also builds products that hold nothing of any program's.
+    """
     try:
         answer = subprocess.run(
             argv,
@@ -38,7 +46,9 @@ def probe(*argv: str) -> str:
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=_PROBE_SECONDS,
+            timeout=seconds,
+            env=environment,
+            cwd=folder,
         )
     except (OSError, subprocess.TimeoutExpired) as error:
         raise ToolchainError(f"{Path(argv[0]).name} does not run: {error}") from error

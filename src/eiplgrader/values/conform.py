@@ -15,7 +15,7 @@ _LARGEST_FLOAT32 = 3.4028235e38
 
 def conform(value: Value, declared: Type, dialect: Dialect) -> Value:
     """The value as its type has it: a list may become a set, and the key "1" a number."""
-    kind = declared.kind
+    kind, value = declared.kind, dialect.usual_form(value, declared)
     if kind is Kind.ANY:
         return value
     if value is None:

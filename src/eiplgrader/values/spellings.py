@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from eiplgrader import errors
 from eiplgrader.values import types
-from eiplgrader.values.data import MAX_DEPTH
+from eiplgrader.values.data import MAX_DEPTH, Value
 from eiplgrader.values.types import Kind, Type
 
 _LONGEST_SPELLING = 1000
-_TOKEN = re.compile(r"interface\s*\{\s*\}|\.\.\.|'\w+|\w+(?:(?:::|\.)\w+)*|\S", re.ASCII)
+_TOKEN = re.compile(r"(?:interface|struct)\s*\{\s*\}|\.\.\.|'\w+|\w+(?:(?:::|\.)\w+)*|\S", re.ASCII)
 
 _PORTABLE_NAMES = {
     "any": types.ANY,
@@ -44,6 +44,8 @@ class Dialect:
     array_of: Callable[[Type], Type] = types.list_of  # what T[], T*, []T and [T] mean
     nullable: frozenset[Kind] = frozenset()  # kinds that hold null without being optional
     dynamic: bool = False  # types are optional, and a number keeps the form that it was given in
+    # For values that the language writes in two ways, such as 'a' and 97: gives the type's own.
+    usual_form: Callable[[Value, Type], Value] = lambda value, _: value
 
 
 @lru_cache(maxsize=4096)
@@ -138,6 +140,11 @@ class _Parser:
             return self._build(types.map_of, key + self._items("}"))
         if token.startswith("interface") and token.endswith("}"):
             return types.ANY
+        if token.startswith("struct") and token.endswith("}"):
+            return types.NULL
+        if token == "?":  # a wildcard, which may have a bound
+            bounded = self._take("extends") or self._take("super")
+            return self._atom(applied) if bounded else types.ANY
         return self._generic(token, applied) if token in self._generics else self._named(token)
 
     def _bracketed(self) -> Type:

@@ -1,0 +1,6 @@
+"""Java."""
+
+from eiplgrader.languages.java.adapter import JavaAdapter
+from eiplgrader.languages.java.executor import JavaExecutor
+
+LANGUAGE = (JavaAdapter, JavaExecutor)
