@@ -3,6 +3,7 @@
 import base64
 import json
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -95,7 +96,12 @@ class Layout:
         return _plain(row.cells[slot.column])
 
     def details(self, row: Row) -> dict[str, str]:
-        cells = {key: row.cells[column].strip() for key, column in self._kept.items()}
+        cells = {key: tidy_id(row.cells[column]) for key, column in self._kept.items()}
+        for key in cells.keys() & {"canvasid", "submissionid"}:
+            # Canvas would read 1,002 as 1, and give the score to another student.
+            if not re.fullmatch("[0-9]*", cells[key]):
+                cause = f"the id {cells[key]!r} has been altered; use the file as it was downloaded"
+                raise self.error(row, cause)
         return {key: cell for key, cell in cells.items() if cell}
 
 
@@ -106,7 +112,11 @@ class Plain(Layout):
 
     @staticmethod
     def fits(headings: Sequence[str]) -> bool:
-        return _has(headings, _RESPONSE) and _has(headings, (*_QUESTION, *_STUDENT))
+        if _has(headings, _QUESTION):
+            return _has(headings, _RESPONSE)
+        # With one question it need not be named. But a form may ask for a "Response" of its own.
+        is_form = _has(headings, ("timestamp", "completion time"))
+        return "response" in headings and _has(headings, _STUDENT) and not is_form
 
     def find_kept(self) -> dict[str, int]:
         self.question = self.table.column(*_QUESTION)
@@ -203,8 +213,8 @@ class Moodle(Layout):
         return []
 
     def finished(self, row: Row) -> bool:
-        state = "finished" if self._state is None else fold(row.cells[self._state])
-        return state in ("finished", "submitted")
+        unfinished = ("", "notstarted", "inprogress", "overdue", "neversubmitted")
+        return self._state is None or fold(row.cells[self._state]) not in unfinished
 
     def asked(self, row: Row) -> Iterator[Slot]:
         # With random questions, each row has its own question in each place.
@@ -279,8 +289,14 @@ def submitted_text(submitted: object, field: str | None) -> str:
     return _plain(storable(fields[name] or ""))
 
 
+def tidy_id(cell: str) -> str:
+    """An id or a name without stray spaces, or the `.0` that data frames add to whole numbers."""
+    text = " ".join(unicodedata.normalize("NFC", cell).split())
+    return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
+
+
 def _plain(answer: str) -> str:
-    return html_to_text(answer) if looks_like_html(answer) else answer.strip()
+    return html_to_text(answer) if looks_like_html(answer) else answer.replace("\xa0", " ").strip()
 
 
 def _has(headings: Sequence[str], names: Sequence[str]) -> bool:

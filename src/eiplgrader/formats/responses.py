@@ -1,7 +1,6 @@
 """Read a class's answers from the plain table or from a course system's export."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from eiplgrader.formats.attempts import AttemptOrder
-from eiplgrader.formats.layouts import LAYOUTS, Layout, Plain, Slot
+from eiplgrader.formats.layouts import LAYOUTS, Layout, Plain, Slot, tidy_id
 from eiplgrader.formats.matching import (
     MatchError,
     ambiguous,
@@ -24,7 +23,8 @@ Attempt = Literal["latest", "first", "last-row", "all"]
 
 _WANTED = (
     "'student', 'question' and 'response', or an export of Canvas, Moodle, PrairieLearn, "
-    "Google Forms or Microsoft Forms with a column that identifies the student"
+    "Google Forms or Microsoft Forms with a column that identifies the student "
+    "(--student-column names it)"
 )
 _SPREADSHEET_ERROR = re.compile(r"#(NAME\?|VALUE!|REF!|DIV/0!|ERROR!|SPILL!)")
 _ROUNDED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
@@ -83,6 +83,9 @@ def read_responses(
             text = _answer(layout, row, slot)
             reading.responses.append(Response(student, question, text, details))
             reading.lines.append(row.line)
+    answered = {response.question for response in reading.responses if response.text}
+    if blank := sorted({response.question for response in reading.responses} - answered):
+        notes.append(f"Every answer to {quoted(blank)} is blank. Check that its column is right.")
     return reading
 
 
@@ -93,12 +96,7 @@ def _open(path: Path, options: ReadOptions) -> Layout:
             headings = [*headings, "student"]
         return next((layout for layout in LAYOUTS if layout.fits(headings)), None)
 
-    table = read_table(
-        path,
-        lambda headings: layout_of(headings) is not None,
-        f"{_WANTED} (--student-column names it)",
-        encoding=options.encoding,
-    )
+    table = read_table(path, layout_of, _WANTED, encoding=options.encoding)
     layout = layout_of([fold(heading) for heading in table.header.cells]) or Layout
     return layout(table, options.student_column, options.field)
 
@@ -135,7 +133,7 @@ def _slots_by_question(layout: Layout, row: Row, questions: Mapping[Slot, str]) 
 
 
 def _student(layout: Layout, row: Row) -> str:
-    student = unicodedata.normalize("NFC", row.cells[layout.student].strip())
+    student = tidy_id(row.cells[layout.student])
     heading = layout.headings[layout.student]
     if student.casefold() in ("", "anonymous"):
         cause = (

@@ -1,5 +1,6 @@
 """Read a CSV, TSV, XLSX or JSON Lines file as a header and rows of text."""
 
+import codecs
 import csv
 import io
 import json
@@ -51,7 +52,8 @@ class Table:
         return None
 
 
-HeaderTest = Callable[[Sequence[str]], bool]
+# Gives the kind of table that a row's folded headings stand for, or something false.
+HeaderTest = Callable[[Sequence[str]], object]
 
 
 def fold(name: str) -> str:
@@ -62,10 +64,7 @@ def fold(name: str) -> str:
 def read_table(
     path: Path, is_header: HeaderTest, wanted: str, *, encoding: str | None = None
 ) -> Table:
-    """Open a table at the first row that `is_header` accepts.
-
-    `is_header` gets folded headings. `wanted` describes them, for when no row will do.
-    """
+    """Open a table at the first row that `is_header` accepts, and that `wanted` describes."""
     data = read_bytes(path)
     if data.startswith(_OLD_OFFICE):
         raise InputError(path, None, "an .xls or password-protected workbook; save it as .xlsx")
@@ -85,7 +84,7 @@ def read_table(
             return tables.popitem()[1]
     else:
         text = decode(path, data, encoding)
-        if re.match(r"\s*\{", text):
+        if re.match(r"[\s\[]*\{\s*\S", text):
             return _read_json_lines(path, text, is_header, wanted)
         if table := _read_delimited(path, text, is_header):
             return table
@@ -106,11 +105,7 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
 def decode(path: Path, data: bytes, encoding: str | None = None) -> str:
     import chardet
 
-    # A few accented names among thousands of plain lines would be outvoted by them.
-    lines = data.translate(None, _CONTROL_BYTES).splitlines()
-    telling = b"\n".join(line for line in lines if not line.isascii())
-    del lines
-    encoding = encoding or chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"]
+    encoding = encoding or chardet.detect(_sample(data), include_encodings=_ENCODINGS)["encoding"]
     try:
         return data.decode(encoding or "utf-8").removeprefix("\ufeff")
     except LookupError as error:
@@ -120,10 +115,18 @@ def decode(path: Path, data: bytes, encoding: str | None = None) -> str:
         raise InputError(path, line, f"not {encoding} text; save the file as UTF-8") from error
 
 
+def _sample(data: bytes) -> bytes:
+    """The lines that tell encodings apart, which thousands of plain ones would outvote."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data
+    lines = data.translate(None, _CONTROL_BYTES).splitlines()
+    return b"\n".join(line for line in lines if not line.isascii())
+
+
 def quoted(names: Sequence[str], most: int = 12) -> str:
     """A list of a user's names, short enough for a message."""
     shown = ", ".join(repr(name if len(name) <= 70 else f"{name[:70]}…") for name in names[:most])
-    return shown if len(names) <= most else f"{shown} and {len(names) - most} more"
+    return (shown or "nothing") if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
 def _from_header(path: Path, rows: Iterator[Row], is_header: HeaderTest) -> Table | None:
@@ -157,11 +160,16 @@ def _under(path: Path, headings: list[str], rows: Iterator[Row]) -> Iterator[Row
 def _read_delimited(path: Path, text: str, is_header: HeaderTest) -> Table | None:
     """The separator is the one that splits some row into a header: prose misleads a sniffer."""
     csv.field_size_limit(MAX_FILE_BYTES)
+    header_lines = {}
     for delimiter in _DELIMITERS:
         lenient = _delimited_rows(path, text, delimiter, strict=False)
-        if _from_header(path, lenient, is_header):
-            return _from_header(path, _delimited_rows(path, text, delimiter), is_header)
-    return None
+        if table := _from_header(path, lenient, is_header):
+            header_lines[delimiter] = table.header.line
+    if not header_lines:
+        return None
+    # Split in the wrong places, an answer such as "joins name, email, age" is a header too.
+    delimiter = min(header_lines, key=header_lines.__getitem__)
+    return _from_header(path, _delimited_rows(path, text, delimiter), is_header)
 
 
 def _lines(text: str) -> Iterator[str]:
@@ -186,12 +194,14 @@ def _delimited_rows(path: Path, text: str, delimiter: str, strict: bool = True) 
 def _read_json_lines(path: Path, text: str, is_header: HeaderTest, wanted: str) -> Table:
     headings: dict[str, str] = {}
     checked: set[tuple[str, ...]] = set()
+    kind = None
     for line, record in _json_records(path, text):
         if (keys := tuple(record)) in checked:
             continue
         checked.add(keys)
         folded = [fold(key) for key in keys]
-        if len(set(folded)) < len(folded) or not is_header(folded):
+        kind = kind or is_header(folded)
+        if len(set(folded)) < len(folded) or not kind or is_header(folded) != kind:
             raise InputError(path, line, f"the keys are {quoted(keys)}; expected {wanted}")
         headings |= dict(zip(folded, keys, strict=True))
         if len(headings) > MAX_COLUMNS:
