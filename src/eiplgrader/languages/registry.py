@@ -39,6 +39,9 @@ class LanguageRegistry:
             executor.adapter, executor.sandbox = adapter(), sandbox
         return executor
 
+    def canonical_name(self, language: str) -> str:
+        return self.get_adapter(language).get_config().name
+
     def list_languages(self) -> list[str]:
         """The languages that load; each broken plug-in is named in the log."""
         return list(self._plugins.working())

@@ -18,6 +18,6 @@ def open_runner(broker: str | None = None, sandbox: bool = True) -> Runner:
 def _shared_runner(broker: str | None, sandbox: bool) -> Runner:
     if broker is None:
         return LocalRunner(sandbox)
-    from eiplgrader.runners.cluster import open_cluster
+    from eiplgrader.runners.cluster.coordinator import ClusterRunner
 
-    return open_cluster(broker)
+    return ClusterRunner(broker)

@@ -1,7 +1,8 @@
 """The one interface through which programs are run."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol, Self
 
 from eiplgrader.values.cases import Call
 from eiplgrader.values.outcomes import Outcome
@@ -15,6 +16,14 @@ class Job:
     code: str
     calls: tuple[Call, ...]
     stop_at_timeout: bool = False  # skip the calls after one that timed out
+
+    def to_message(self) -> dict[str, Any]:
+        """Plain JSON data."""
+        return vars(self) | {"calls": [call.to_json() for call in self.calls]}
+
+    @classmethod
+    def from_message(cls, message: Mapping[str, Any]) -> Self:
+        return cls(**{**message, "calls": tuple(map(Call.from_json, message["calls"]))})
 
 
 class Runner(Protocol):
