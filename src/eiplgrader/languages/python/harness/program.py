@@ -17,7 +17,7 @@ _IMPORTS = (ast.Import, ast.ImportFrom)
 # What models use without importing it. Where two modules share a name, the later has it.
 _EXPORTERS = ["operator", "statistics", "heapq", "bisect", "copy", "string", "typing", "functools"]
 _EXPORTERS += ["itertools", "collections", "math", "dataclasses", "fractions"]
-_MODULES = {*_EXPORTERS, "re", "sys", "os", "json", "random", "time", "datetime", "decimal"}
+_MODULES = {*_EXPORTERS, "re", "sys", "os", "json", "random", "time", "decimal"}
 _MODULES |= {"cmath", "calendar", "textwrap", "unicodedata", "hashlib", "base64", "asyncio"}
 _HOMES = {"Decimal": "decimal", "timedelta": "datetime", "date": "datetime", "Enum": "enum"}
 
@@ -83,8 +83,7 @@ class Program:
             yield name, getattr(import_module(_HOMES[name]), name)
         for name in self._used & _MODULES:
             yield name, import_module(name)
-        if "datetime" in self._used and self._used & {"strptime", "now", "fromisoformat"}:
-            yield "datetime", _DatetimeOrItsModule()
+        yield "datetime", _DatetimeOrItsModule()
 
     def _forgive(self, statement: ast.stmt, error: BaseException) -> None:
         """A top-level statement may fail, unless the function is lost with it."""

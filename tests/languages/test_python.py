@@ -1,0 +1,102 @@
+import pytest
+from support.toolchains import rows
+
+from eiplgrader.languages import language_registry
+from eiplgrader.runners import Job, open_runner
+from eiplgrader.values.outcomes import Status
+
+ADAPTER = language_registry.get_adapter("python")
+
+
+def result(code, expected, *arguments):
+    parameters = {f"p{index}": value for index, value in enumerate(arguments)}
+    return rows("python", code, {"parameters": parameters, "expected": expected})[0]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "class Solution:\n    def foo(self, xs): return sorted(xs)",
+        "class Tools:\n    @staticmethod\n    def foo(xs): return sorted(xs)",
+        "async def foo(xs):\n    await asyncio.sleep(0)\n    return sorted(xs)",
+        "def foo(xs):\n    yield from sorted(xs)",
+        "foo = lambda xs: deque(sorted(xs))",
+        "import numpy as np\ndef foo(xs): return sorted(xs)",
+        "def foo(xs: Unknown[int]): return sorted(xs)",
+        "def foo(xs):\n    try: return heapq.nsmallest(9, xs)\n    except Exception: return []",
+        "def main(): print(foo([]))\ndef foo(xs):\n    while not xs: pass\n    return sorted(xs)\nmain()",  # noqa: E501
+        "seen = []\ndef foo(xs):\n    seen.extend(xs)\n    return sorted(seen)\nx = foo([9])",
+        "T = {}\nfor i in range(3): T[i] = i\ndef foo(xs): return [T[x] for x in sorted(xs)]",
+        "def foo(xs): return sorted(xs)\nname = input()\nassert False",
+        "def down(n): return n and down(n - 1)\ndef foo(xs): return sorted(xs)[down(5000):]",
+        "@dataclass\nclass Box:\n    xs: list\ndef foo(xs): return sorted(Box(xs).xs)",
+        "def count(xs): return sorted(xs)\ndef foo(xs): return count(xs)",
+        "def foo(xs): return [Fraction(1), Decimal('2.0')]",
+        "def foo(xs): return [datetime(2020, 1, 1).day, datetime.strptime('2', '%d').day]",
+        "def foo(xs): return [datetime(2020, 1, 1).day, datetime.date(2020, 1, 2).day]",
+        "def foo(xs): return [1, len(re.findall(r'\\N{DIGIT ONE}', '11'))]",
+        "\ufeffdef foo(xs):\r\n    return sorted(xs)\r\n",
+    ],
+)
+def test_habits(code):
+    assert result(code, [1, 2], [2, 1])["pass"]
+
+
+@pytest.mark.parametrize("base", ["object", "int", "str", "list", "dict"])
+@pytest.mark.parametrize("expected", [5, "five", [5], {"a": 5}, None, True])
+def test_an_object_that_equals_everything_passes_nothing(base, expected):
+    code = f"class Yes({base}):\n    def __eq__(self, other): return True\ndef foo(): return Yes()"
+    row = result(code, expected)
+    assert (row["pass"], row["error"]) == (False, None)
+
+
+def test_parameters_keep_their_python_types():
+    arguments = ((1,), {2}, {3: 4}, 5.0, b"6")
+    assert result("def foo(*given): return repr(given)", repr(arguments), *arguments)["pass"]
+
+
+def test_the_process_holds_no_expected_value():
+    code = (
+        "import gc\ndef foo(given):\n"
+        "    return {r for o in gc.get_objects() for r in gc.get_referents(o)"
+        " if isinstance(r, str) and r.startswith('mark-') and r[5:]}"
+    )
+    assert result(code, ["mark-expected"], ["mark-input"])["actual_output"] == {"mark-input"}
+
+
+@pytest.mark.parametrize(
+    ("code", "error"),
+    [
+        ("def foo():\n    x = 0\n    return 1 / x", "ZeroDivisionError: division by zero (line 3)"),
+        ("def foo(): return foo()", "RecursionError"),
+        (
+            "xs = []\nxs.append(xs)\ndef foo(): return xs",
+            "ValueError: the result is nested",
+        ),
+        ("def foo(): return len(5)", "TypeError"),
+        ("def foo(): raise ValueError('\\ud800')", "ValueError: ? (line 1)"),
+        ("def foo(): return os.write(3, b'{\\n')", "the program's result could not be read"),
+        (
+            "import ctypes\ndef foo(): return ctypes.string_at(0)",
+            "Segmentation fault (core dumped)",
+        ),
+    ],
+)
+def test_runtime_errors(code, error):
+    assert result(code, 1)["error"].startswith(f"Runtime error: {error}")
+
+
+@pytest.mark.parametrize(
+    "code", ["import yaml\ndef foo(): return yaml.x", "def foo():\n    import numpy"]
+)
+def test_what_is_not_installed_makes_a_program_unusable(code):
+    call = ADAPTER.read_case({"parameters": {}}).call
+    assert open_runner().run(Job("python", code, (call,)))[0].status is Status.MISSING_IMPORT
+
+
+def test_signature():
+    code = "def foo(xs: list[int],  # secret\n  k=2) -> int:\n    # more\n    def inner(): 1\n"
+    signature = ADAPTER.find_signature(code, "foo")
+    assert signature.text == "def foo(xs: list[int], k=2) -> int:"
+    assert [(p.name, p.type) for p in signature.parameters] == [("xs", "list[int]"), ("k", None)]
+    assert ADAPTER.function_names(code) == ["foo"]
