@@ -1,0 +1,6 @@
+"""Rust."""
+
+from eiplgrader.languages.rust.adapter import RustAdapter
+from eiplgrader.languages.sandboxed import CompiledLanguageExecutor
+
+LANGUAGE = (RustAdapter, CompiledLanguageExecutor)
