@@ -6,7 +6,7 @@ from pathlib import Path
 
 from eiplgrader.cli.options import add_grader_options, open_grader
 from eiplgrader.cli.table_options import add_table_options, read_table_of_responses
-from eiplgrader.cli.terminal import say
+from eiplgrader.cli.terminal import say, warn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -40,7 +40,13 @@ def run(args: argparse.Namespace) -> int:
     with Store(args.out, create=True) as store, store.sole_grader():
         with open_grader(args, store) as grader:
             grader.verify(questions.values())
-            store.import_responses(responses)
+            if missing := store.import_responses(responses):
+                warn(
+                    f"{missing:,} answers from the last run into {args.out} are not in "
+                    f"{args.responses}, so they are left out. To keep them, grade them again "
+                    "into a folder of their own, or with these in one table."
+                )
+            store.keep_questions(questions)
             del responses  # from here on they are streamed from the store
             with progress("Grading", sum(1 for _ in store.unfinished(questions))) as advance:
                 grade_responses(grader, questions, store.unfinished(questions), advance)

@@ -177,6 +177,7 @@ class Grader:
         return await self._answers.get(key, lambda: self._grade(question, text, *key))
 
     async def _grade(self, question: Question, text: str, answer: str, basis: str) -> Assessment:
+        text = policy.essence(question, text)
         try:
             found = policy.assess_without_model(question, text) or await self._try(question, text)
         except Exception as error:
@@ -199,4 +200,4 @@ class Grader:
 @cache
 def _rules() -> str:
     """A change to the grading rules redraws verdicts, from the stored replies and outcomes."""
-    return digest(*(file.read_bytes() for file in sorted(Path(__file__).parent.glob("*.py"))))
+    return digest(*(file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py"))))

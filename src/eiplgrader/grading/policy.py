@@ -22,28 +22,42 @@ _NOT_EXPLAINED = {
     "input, so that someone who has not seen it could write it.",
     "name": "That name does not say what the function does. Choose one that tells its purpose.",
 }
+_NO_NAME = (
+    "That is not a valid function name. Give one name made of letters, digits and underscores, "
+    "with no spaces, that is not a keyword."
+)
 _LONGEST_NAME = 200
+_WRAPPED_NAME = re.compile(r"""[`"'“‘]*([\w$]+)(?:\([\w, ]*\))?[`"'”’]*\.?""")
+_NEARLY_A_NAME = re.compile(r"[^\W\d]\w*(?:[ -]+\w+){0,7}[.?!]?")
 _CLAUSE_BREAK = re.compile(r"[.,;:\n。、，；،؛।]|\b(?:then|and)\b", re.IGNORECASE)
 _BYTES_A_STEP = 30
 
 
+def essence(question: Question, text: str) -> str:
+    """The part of an answer that is graded: a name loses the quotes or `()` around it."""
+    if question.kind == "name" and (wrapped := _WRAPPED_NAME.fullmatch(text)):
+        return wrapped[1]
+    return text
+
+
 def assess_without_model(question: Question, text: str) -> Assessment | None:
     if question.kind == "name" and text:
-        adapter = language_registry.get_adapter(question.language)
-        if len(text) <= _LONGEST_NAME and adapter.is_identifier(text):
-            return None
-        feedback = (
-            "That is not a valid function name. Give one name made of letters, digits and "
-            "underscores, with no spaces, that is not a keyword."
-        )
-        # A right name that is wrongly spelt, such as "count evens", is for a person to weigh.
-        return Assessment(Verdict.REVIEW, Reason.NOT_A_NAME, feedback, "It is no identifier.")
+        return _screen_name(question, text)
     screened = screen(question, text)
     if screened is None:
         return None
     if screened.certain:
         return Assessment(Verdict.INCORRECT, screened.reason, screened.feedback)
     return Assessment(Verdict.REVIEW, screened.reason, screened.feedback)
+
+
+def _screen_name(question: Question, text: str) -> Assessment | None:
+    adapter = language_registry.get_adapter(question.language)
+    if len(text) <= _LONGEST_NAME and adapter.is_identifier(text):
+        return None
+    # The right words wrongly joined, such as "count evens", are for a person to weigh.
+    nearly = len(text) <= _LONGEST_NAME and _NEARLY_A_NAME.fullmatch(text)
+    return Assessment(Verdict.REVIEW if nearly else Verdict.INCORRECT, Reason.NOT_A_NAME, _NO_NAME)
 
 
 def assess_fault(error: Exception) -> Assessment:

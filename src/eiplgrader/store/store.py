@@ -103,20 +103,35 @@ class Store:
         rows = self.database.query("SELECT id, record FROM questions ORDER BY id")
         return {name: _from_json(QuestionRecord, record) for name, record in rows}
 
+    def keep_questions(self, names: Iterable[str]) -> None:
+        """Drop every other question that no response refers to, such as one since renamed."""
+        self.database.query(
+            """DELETE FROM questions WHERE id NOT IN (
+                SELECT value FROM json_each(?) UNION SELECT question FROM responses WHERE current
+            )""",
+            [json.dumps([*names])],
+        )
+
     def import_responses(self, responses: Iterable[Response]) -> int:
-        """Take these in place of the last import, or change nothing if reading them fails."""
+        """Take these in place of the last import, or change nothing if reading them fails.
+
+        Returns how many of the last import's students and questions are missing from this one.
+        """
+        replaced = """EXISTS (SELECT 1 FROM responses INDEXED BY responses_by_student
+            WHERE id > :last AND student = old.student AND question = old.question {})"""
         with self.database.transaction(durable=True) as connection:
-            connection.execute("UPDATE responses SET current = 0 WHERE imported AND current")
-            rows = (_row(response, imported=True) for response in responses)
-            count = connection.executemany(_INSERT_RESPONSE, rows).rowcount
+            [(last,)] = connection.execute("SELECT coalesce(max(id), 0) FROM responses")
+            connection.executemany(_INSERT_RESPONSE, (_row(r, imported=True) for r in responses))
+
+            def change(action: str, condition: str) -> int:
+                sql = f"{action} WHERE id <= :last AND {condition}"
+                return connection.execute(sql, {"last": last}).rowcount
+
             # An answer that has left the file stays, so that `forget` knows whose it was.
-            connection.execute(
-                """DELETE FROM responses AS old WHERE imported AND NOT current AND EXISTS (
-                    SELECT 1 FROM responses INDEXED BY responses_by_student WHERE current
-                    AND student = old.student AND question = old.question AND answer = old.answer
-                )"""
-            )
-        return count
+            unchanged = replaced.format("AND answer = old.answer")
+            change("DELETE FROM responses AS old", f"imported AND {unchanged}")
+            change("UPDATE responses AS old SET current = 0", replaced.format(""))
+            return change("UPDATE responses SET current = 0", "imported AND current")
 
     def submit(self, response: Response, request_key: str | None = None) -> Response:
         """Store a student's latest attempt on disk. A repeated key returns the first one."""
