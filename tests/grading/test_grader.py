@@ -121,6 +121,13 @@ def test_a_missing_compiler_is_an_error_that_is_tried_again(server, question, qu
     assert len(server.requests) == QUALIFYING_CALLS + 3
 
 
+def test_the_first_vote_skips_screening_and_qualifying(server, question):
+    server.script = fenced(QUESTION["code"])
+    with grader_for(server) as grader:
+        assert grader.first_vote(question, QUESTION["code"]).result() == "passed"
+    assert len(server.requests) == 1
+
+
 def test_a_bad_key_is_raised(server, question):
     server.script = Fail(401)
     with grader_for(server) as grader, pytest.raises(FatalModelError):

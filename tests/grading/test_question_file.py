@@ -90,7 +90,9 @@ def test_files_saved_on_windows_are_the_same_question(read, encoding):
         ("title: [", 7, "not valid YAML"),
         ("title: &a [*a]", 6, "names no value"),
         ("---\ntitle: more", 7, "second document"),
-        ("title: " + "[" * 100_000, 6, "nested past the limit"),
+        ("title: " + "[" * 60, 6, "nested past the limit"),
+        ("title: " + "[" * 100_000, 6, "nest"),
+        ("samples:\n\tcorrect: [a]", 7, "not tabs"),
     ],
     ids=lambda value: str(value)[:30],
 )

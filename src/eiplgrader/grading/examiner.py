@@ -60,6 +60,10 @@ class Examiner:
         trial.variants = await together(self._variant(trial, prompt, slot) for slot in slots)
         return trial
 
+    async def first_vote(self, question: Question, text: str) -> Vote:
+        prompt = generation_prompt(question, text)
+        return (await self._variant(Trial(question, text), prompt, 0)).vote
+
     async def guess(self, question: Question) -> Vote:
         """How the model does with no explanation at all."""
         return (await self._variant(Trial(question, ""), _guessing_prompt(question), 0)).vote

@@ -21,7 +21,7 @@ from eiplgrader.models import ModelRequest, open_model
 from eiplgrader.runners import CachingRunner, Runner, open_runner
 from eiplgrader.store import Store
 from eiplgrader.store.caches import StoredOutcomes, StoredReplies
-from eiplgrader.store.records import Assessment, Usage, Verdict, answer_key, canonical
+from eiplgrader.store.records import Assessment, Usage, Verdict, Vote, answer_key, canonical
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -99,6 +99,10 @@ class Grader:
         such as a bad key, a bad question or a full disk, is raised by the future.
         """
         return self._start(self._assessment(question, canonical(text)))
+
+    def first_vote(self, question: Question, text: str) -> Future[Vote]:
+        """What one program says, with no screening or qualifying: a baseline, never a grade."""
+        return self._start(self._first_vote(question, canonical(text)))
 
     def close(self) -> None:
         """Cancel what is unfinished, without waiting for the model."""
@@ -188,6 +192,10 @@ class Grader:
         self.store.put_assessment(answer, basis, found)
         return found
 
+    async def _first_vote(self, question: Question, text: str) -> Vote:
+        async with self._turns:
+            return await self._examiner.first_vote(question, text)
+
     async def _try(self, question: Question, text: str) -> Assessment:
         qualification = await self._qualification(question)
         async with self._turns:
@@ -200,4 +208,6 @@ class Grader:
 @cache
 def _rules() -> str:
     """A change to the grading rules redraws verdicts, from the stored replies and outcomes."""
-    return digest(*(file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py"))))
+    here = Path(__file__).parent
+    files = {*here.glob("*.py"), *here.glob("screening/*.*")} - {here / "evaluation.py"}
+    return digest(*(file.read_bytes() for file in sorted(files)))

@@ -29,6 +29,11 @@ _SCALARS: dict[str, tuple[str, Callable[[str], Value]]] = {
         lambda text: float(text.replace(".", "") if text[-1].isalpha() else text),
     ),
 }
+_HINTS = {
+    "\t": "Indent with spaces, not tabs.",
+    "\xa0": "Replace the no-break spaces here, which come with copied text, with plain ones.",
+    "```": "Remove the Markdown fence.",
+}
 
 
 class _Loader(yaml.CBaseLoader):
@@ -139,10 +144,7 @@ def read_yaml(path: Path) -> Entry:
         _check_limits(path, yaml.parse(data, _Loader))
         documents = [Entry(path, node, "the file") for node in yaml.compose_all(data, _Loader)]
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else None
-        start = error.context_mark
-        context = f", {error.context} from line {start.line + 1}" if start else ""
-        raise InputError(path, line, f"this is not valid YAML: {error.problem}{context}") from None
+        raise _syntax_fault(path, data, error) from None
     except yaml.reader.ReaderError as error:
         line = data.count(b"\n", 0, error.position) + 1
         raise InputError(path, line, f"{error.reason}. Save the file as UTF-8 text.") from None
@@ -152,6 +154,16 @@ def read_yaml(path: Path) -> Entry:
     if len(documents) > 1:
         raise documents[1].fault("a second document starts here; give it a file of its own")
     return documents[0]
+
+
+def _syntax_fault(path: Path, data: bytes, error: yaml.MarkedYAMLError) -> InputError:
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    start = error.context_mark.line + 1 if error.context_mark else line
+    cause = f"this is not valid YAML: {error.problem}"
+    cause += f", {error.context} from line {start}." if start != line else "."
+    nearby = b"".join(data.splitlines()[max(line - 2, 0) : line])
+    hints = [hint for culprit, hint in _HINTS.items() if culprit.encode() in nearby]
+    return InputError(path, line, " ".join([cause, *hints]))
 
 
 def _check_limits(path: Path, events: Iterable[Any]) -> None:
