@@ -3,13 +3,14 @@
 Its coroutines run on the grader's event loop, and hand every wait to a pool of threads.
 """
 
+import math
 import re
 import threading
 from dataclasses import replace
-from functools import cache
+from functools import cache, lru_cache
 
 from eiplgrader.cache import digest
-from eiplgrader.codegen import CodeGenerator, GenerationKind
+from eiplgrader.codegen import CodeGenerator, Generation, GenerationKind
 from eiplgrader.grading.cases import describe_result, resolve_cases, run_cases
 from eiplgrader.grading.question import Question
 from eiplgrader.grading.trial import Trial
@@ -22,6 +23,7 @@ from eiplgrader.values.cases import TestCase
 from eiplgrader.values.outcomes import Status
 
 ATTEMPTS = 2  # what is unusable is asked for once more
+_RECENT = 256  # replies and programs kept ready, as many answers lead to the same one
 _GEN_TYPES = {"explain": "cgbg", "name": "redef"}
 _PROBLEMS = {
     GenerationKind.REFUSED: "The model refused to answer.",
@@ -40,9 +42,9 @@ class Examiner:
         self._usage_lock = threading.Lock()
         self._askers = Workers(concurrency, "model")
         self._testers = Workers(runner.concurrency, "tests")
-        self._cases: Shared[tuple[TestCase, ...]] = Shared(keep=True)
+        self._cases: Shared[tuple[TestCase, ...]] = Shared(keep=math.inf)
         self._asking: Shared[Reply] = Shared()
-        self._testing: Shared[Tested] = Shared()
+        self._testing: Shared[Tested] = Shared(keep=_RECENT)
 
     def close(self) -> None:
         self.model.close()
@@ -86,7 +88,8 @@ class Examiner:
         question = trial.question
         for attempt in range(ATTEMPTS):
             reply = await self._ask(trial, prompt, slot, attempt)
-            generation = _writer(question.language).read_generation(reply, question.function_name)
+            uncounted = replace(reply, input_tokens=0, output_tokens=0)
+            generation = _read(uncounted, question.language, question.function_name)
             tested: Tested
             if generation.kind is GenerationKind.CODE:
                 tested = await self._test(question, generation.code)
@@ -191,6 +194,11 @@ def _description_prompt(question: Question) -> Prompt:
 @cache
 def _writer(language: str) -> CodeGenerator:
     return CodeGenerator(language=language)
+
+
+@lru_cache(_RECENT)
+def _read(reply: Reply, language: str, function_name: str) -> Generation:
+    return _writer(language).read_generation(reply, function_name)
 
 
 def _usage_of(reply: Reply) -> Usage:

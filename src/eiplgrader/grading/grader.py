@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import math
 import threading
 from collections.abc import Coroutine, Iterable
 from concurrent.futures import Future
@@ -46,7 +47,7 @@ class Grader:
         replies = StoredReplies(self.store.database)
         self._examiner = Examiner(model, self.runner, replies, self.concurrency)
         self._bases: dict[str, str] = {}
-        self._qualifications: Shared[Qualification] = Shared(keep=True)
+        self._qualifications: Shared[Qualification] = Shared(keep=math.inf)
         self._answers: Shared[Assessment] = Shared()
         # Enough to keep both pools busy, and so few that answers finish in about their order.
         self._turns = asyncio.Semaphore(self.concurrency + 2 * runner.concurrency)

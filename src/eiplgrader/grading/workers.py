@@ -8,6 +8,8 @@ from functools import partial
 from queue import SimpleQueue
 from typing import Any, Generic, TypeVar
 
+from cachetools import LRUCache
+
 from eiplgrader.errors import ConfigurationError, ToolchainError
 
 T = TypeVar("T")
@@ -46,24 +48,27 @@ class Workers(Executor):
 
 
 class Shared(Generic[T]):
-    """Work that is done once for all who want it at the same time. A failure is never kept."""
+    """Work that is done once for all who want it at the same time. Failures are never kept."""
 
-    def __init__(self, *, keep: bool = False) -> None:
-        self._keep = keep
+    def __init__(self, *, keep: float = 0) -> None:
+        self._kept: LRUCache[Hashable, T] = LRUCache(keep)
         self._tasks: dict[Hashable, asyncio.Task[T]] = {}
 
     def __len__(self) -> int:
         return len(self._tasks)
 
     async def get(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, T]]) -> T:
+        if key in self._kept:
+            return self._kept[key]
         if key not in self._tasks:
             self._tasks[key] = asyncio.create_task(start())
             self._tasks[key].add_done_callback(partial(self._finish, key))
         return await asyncio.shield(self._tasks[key])
 
     def _finish(self, key: Hashable, task: asyncio.Task[T]) -> None:
-        if task.cancelled() or task.exception() or not self._keep:
-            del self._tasks[key]
+        del self._tasks[key]
+        if not task.cancelled() and not task.exception() and self._kept.maxsize:
+            self._kept[key] = task.result()
 
 
 async def together(awaitables: Iterable[Awaitable[T]]) -> list[T]:
