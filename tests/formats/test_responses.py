@@ -72,6 +72,11 @@ def test_a_plain_table_keeps_its_other_columns_and_lines(read):
     assert (response.details, reading.lines) == ({"label": "correct"}, [3])
 
 
+def test_a_data_set_need_not_name_students(read):
+    reading = read("question,response,label\ncount_evens,x,correct\n", attempt="all")
+    assert reading.responses[0].student == "line 2"
+
+
 def test_one_question_need_not_be_named(read):
     assert answers(read("student,response\na,x\n")) == [("count_evens", "x")]
     with pytest.raises(InputError, match="add a 'question' column"):

@@ -13,7 +13,7 @@ _FORMULA = re.compile(r"(?!-\Z)\s*[-=+@＝＋－＠]|[\t\r]")
 
 
 @contextmanager
-def replacing(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
+def replacing(path: Path, *, binary: bool = False, mode: int = 0o600) -> Iterator[IO[Any]]:
     """A file that takes the place of `path` once it is complete."""
     descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
     text: dict[str, Any] = {"encoding": "utf-8", "errors": "replace", "newline": ""}
@@ -22,6 +22,7 @@ def replacing(path: Path, *, binary: bool = False) -> Iterator[IO[Any]]:
             yield file
             file.flush()
             os.fsync(file.fileno())
+        Path(name).chmod(mode)
         Path(name).replace(path)
     finally:
         Path(name).unlink(missing_ok=True)
@@ -41,12 +42,12 @@ def write_sheet(file: IO[str], rows: Iterable[Sequence[Cell]]) -> None:
     csv.writer(file).writerows([_inert(cell) for cell in row] for row in rows)
 
 
-def number(value: float) -> str:
+def _number(value: float) -> str:
     return f"{value:.5f}".rstrip("0").rstrip(".")
 
 
 def _inert(cell: Cell) -> str:
     if not isinstance(cell, str):
-        return "" if cell is None else number(cell)
+        return "" if cell is None else _number(cell)
     cell = cell.replace("\0", "\ufffd")
     return f"'{cell}" if _FORMULA.match(cell) else cell

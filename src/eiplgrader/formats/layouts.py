@@ -48,14 +48,9 @@ class Layout:
     def __init__(self, table: Table, student_column: str | None, field: str | None) -> None:
         self.table, self.field = table, field
         self.headings = table.header.cells
-        student = table.column(*([student_column] if student_column else self.student_headings))
-        if student is None:
-            raise self.error(
-                table.header,
-                "no column identifies the student; "
-                f"name one of {quoted(self.headings)} with --student-column",
-            )
-        self.student = student
+        self.student = table.column(
+            *([student_column] if student_column else self.student_headings)
+        )
         self.attempt = table.column(*self.attempt_headings)
         self.time = table.column(*self.time_headings)
         self._kept = self.find_kept()

@@ -98,7 +98,15 @@ def _open(path: Path, options: ReadOptions) -> Layout:
 
     table = read_table(path, layout_of, _WANTED, encoding=options.encoding)
     layout = layout_of([fold(heading) for heading in table.header.cells]) or Layout
-    return layout(table, options.student_column, options.field)
+    opened = layout(table, options.student_column, options.field)
+    # A labelled data set, of which every row is read, may come with no students.
+    if opened.student is None and (options.attempt != "all" or options.student_column):
+        raise opened.error(
+            table.header,
+            "no column identifies the student; "
+            f"name one of {quoted(opened.headings)} with --student-column",
+        )
+    return opened
 
 
 def _match(
@@ -133,6 +141,8 @@ def _slots_by_question(layout: Layout, row: Row, questions: Mapping[Slot, str]) 
 
 
 def _student(layout: Layout, row: Row) -> str:
+    if layout.student is None:
+        return f"line {row.line}"
     student = tidy_id(row.cells[layout.student])
     heading = layout.headings[layout.student]
     if student.casefold() in ("", "anonymous"):

@@ -8,7 +8,6 @@ from typing import IO, Self
 from eiplgrader.formats.highlight import line_numbers, phrase_pieces
 from eiplgrader.store.records import Grade, Variant, answer_key
 
-_LONGEST_VALUE = 400
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -60,10 +59,10 @@ class DataWriter:
 
     def _program(self, variant: Variant) -> int:
         run = [
-            [*map(_clip, (test.call, test.expected, test.error or test.actual)), test.passed]
+            [test.call, test.expected, test.error or test.actual, test.passed]
             for test in variant.tests
         ]
-        fields = [variant.code, variant.vote, _clip(variant.problem), self._once("runs", [run])]
+        fields = [variant.code, variant.vote, variant.problem, self._once("runs", [run])]
         return self._once("programs", fields)
 
     def _once(self, table: str, fields: list[object]) -> int:
@@ -86,7 +85,3 @@ def _colouring(text: str, variant: Variant) -> list[object]:
     if not variant.segments:
         return []
     return [phrase_pieces(text, variant.segments), line_numbers(variant.segments)]
-
-
-def _clip(text: str) -> str:
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"

@@ -1,0 +1,1 @@
+"""Graders that run inside PrairieLearn and Gradescope, and the bundles that carry them there."""
