@@ -155,7 +155,7 @@ class CodeGenerator:
             return Generation(GenerationKind.DECLINED, unsure=unsure)
         if not code.strip():
             return Generation(GenerationKind.NO_CODE)
-        return Generation(GenerationKind.CODE, code, unsure or declined)
+        return Generation(GenerationKind.CODE, code, unsure or (declined and DECLINE not in code))
 
     def segmentation_prompt(
         self, response: str, code: str, examples: tuple[tuple[str, str], ...] | None = None

@@ -53,7 +53,9 @@ class AnthropicRequest(RemoteRequest):
         try:
             return client.post("/v1/messages", body=body, cast_to=object)
         except anthropic.APIStatusError as error:
-            raise HttpFault(error.status_code, error.message, error.response.headers) from None
+            raise HttpFault(
+                error.status_code, error.response.text, error.response.headers
+            ) from None
         except anthropic.APIConnectionError as error:
             raise ConnectionError(error.__cause__ or error.message) from None
 

@@ -52,7 +52,9 @@ class OpenAIRequest(RemoteRequest):
             # The typed method checks and rebuilds every message, at several times the CPU cost.
             return client.post("/chat/completions", body=body, cast_to=object)
         except openai.APIStatusError as error:
-            raise HttpFault(error.status_code, error.message, error.response.headers) from None
+            raise HttpFault(
+                error.status_code, error.response.text, error.response.headers
+            ) from None
         except openai.APIConnectionError as error:
             raise ConnectionError(error.__cause__ or error.message) from None
 

@@ -5,6 +5,7 @@ import threading
 import time
 from abc import abstractmethod
 from collections.abc import Mapping
+from dataclasses import replace
 from email.utils import parsedate_to_datetime
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
@@ -19,7 +20,7 @@ from eiplgrader.models.settings import read_setting
 SPENT_QUOTA = re.compile(r"insufficient_quota|credit balance|billing_\w+|usage limits", re.I)
 BAD_KEY = re.compile(r"invalid_api_key|api.key.(not valid|invalid)|valid api key", re.I)
 UNKNOWN_MODEL = re.compile(r"model_not_found|invalid model|not a valid model", re.I)
-FILTERED = re.compile(r"content_filter|content_policy|invalid_prompt", re.I)
+FILTERED = re.compile(r"content_filter|content_policy|invalid_prompt|moderation", re.I)
 
 
 class HttpFault(Exception):
@@ -87,7 +88,9 @@ class RemoteRequest(ModelRequest):
             if value is not None and field not in self._refused_fields
         }
         try:
-            return self.read_body(self.post(self._client, body))
+            reply = self.read_body(self.post(self._client, body))
+            # JSON can carry half a character, which no file or database would take.
+            return replace(reply, text=reply.text.encode(errors="replace").decode())
         except HttpFault as caught:
             fault = caught
         except ConnectionError as error:
@@ -97,7 +100,7 @@ class RemoteRequest(ModelRequest):
             raise PassingModelError(
                 f"{self.identity} sent something that is not a chat reply. Check the base URL."
             ) from None
-        if fault.status in (400, 422) and FILTERED.search(fault.body):
+        if fault.status in (400, 403, 422) and FILTERED.search(fault.body):
             return Reply("", Stop.REFUSED)
         if fault.status in (400, 422) and (field := self._refused_field(fault, body)):
             self._refused_fields.add(field)

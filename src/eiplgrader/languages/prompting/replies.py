@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -20,17 +20,20 @@ _THOUGHT = "(?:think|thinking|thought|reasoning)"
 _OPEN_THOUGHT = re.compile(rf"\s*<({_THOUGHT})>.*?(?:</\1>|\Z)", re.S | re.I)
 # Some chat templates write the opening tag themselves, so that only the closing one arrives.
 _CLOSE_THOUGHT = re.compile(rf"^</{_THOUGHT}>|</{_THOUGHT}>$", re.M | re.I)
-_FENCE_AFTER_WORDS = re.compile(r"^([^`\n]*[^`\s>]) *(?<! )( ?```[\w+#]*) *$", re.M)
+_FENCE_AFTER_WORDS = re.compile(r"^([^`\n]*[^`\s>]) *(```[\w+#]*) *$", re.M)
+# Models close a fence in places where Markdown does not look: indented, or next to other text.
+_STRAY_CLOSING = re.compile(r"(```|~~~) *$|^(```|~~~) ", re.M)
+_IMPORT = re.compile("import|include|use_declaration|using_declaration")
 _SENTENCE = re.compile(r"[*_]*[^\W\da-z_](?!.* (=|::) ).*[^\s{}()\[\];,=]\s*|</?\w+>")
 
 
 def extract_code(reply: str, adapter: "LanguageAdapter") -> list[str]:
     """The reply's blocks of code, in order, without its reasoning or prose."""
     text = final_answer(reply)
-    blocks = list(_fenced(text))
+    blocks = _closed(_fenced(text), adapter)
     if any(map(adapter.function_names, blocks)):
         return blocks
-    mended = list(_fenced(_FENCE_AFTER_WORDS.sub(r"\1\n\2", text)))
+    mended = _closed(_fenced(_FENCE_AFTER_WORDS.sub(r"\1\n\2", text)), adapter)
     for candidates in (mended, _unfenced(text, adapter), list(_inline(text))):
         if any(_is_program(block, adapter) for block in candidates):
             return candidates
@@ -52,6 +55,7 @@ def choose_program(
         chosen.add(helpers[-1])
         known |= defined[helpers[-1]]
         used |= _words(blocks[helpers[-1]])
+    chosen.update(i for i in range(final[-1]) if _only_imports(blocks[i], adapter))
     return "\n\n".join(blocks[i] for i in sorted(chosen))
 
 
@@ -69,28 +73,45 @@ def fenced_or_whole(text: str) -> list[str]:
 
 def _fenced(text: str, depth: int = 0) -> Iterator[str]:
     for token in _markdown().parse(text):
-        content = textwrap.dedent(token.content).strip("\n").rstrip()
+        content = _tidy(token.content)
         wraps_a_fence = content.startswith(("```", "~~~")) or token.info in ("markdown", "md")
         if token.type in ("fence", "code_block") and wraps_a_fence and depth < 3:
             yield from _fenced(content, depth + 1)
-        elif token.type == "fence" and (code := _before_closing(content, token.markup)):
-            yield code
+        elif token.type == "fence":
+            yield content
 
 
-def _before_closing(content: str, fence: str) -> str:
-    """Models close a fence in places where Markdown does not look: indented, or after code."""
-    closing = re.search(rf"{fence}{fence[0]}* *$|^{fence} ", content, re.M)
-    return content[: closing.start()].rstrip() if closing else content
+def _closed(blocks: Iterable[str], adapter: "LanguageAdapter") -> list[str]:
+    def close(block: str) -> str:
+        closing = _STRAY_CLOSING.search(block)
+        whole = not closing or (
+            _is_program(block, adapter) and not _STRAY_CLOSING.search(block[-3:])
+        )
+        return block[: closing.start()].rstrip() if closing and not whole else block
+
+    return list(filter(None, map(close, blocks)))
 
 
 def _unfenced(text: str, adapter: "LanguageAdapter") -> list[str]:
-    runs = [
-        textwrap.dedent("\n".join(lines)).strip("\n").rstrip()
-        for is_prose, lines in groupby(text.split("\n"), lambda s: bool(_SENTENCE.fullmatch(s)))
-        if not is_prose
-    ]
-    programs = [run for run in runs if _is_program(run, adapter)]
-    return programs or [textwrap.dedent(text).strip()]
+    """The text between the opening and the closing sentences, or else each run between any."""
+    grouped = groupby(text.split("\n"), lambda line: bool(_SENTENCE.fullmatch(line)))
+    runs = [(is_prose, "\n".join(lines)) for is_prose, lines in grouped]
+    code = [i for i, (is_prose, run) in enumerate(runs) if run.strip() and not is_prose]
+    if not code:
+        return []
+    whole = _tidy("\n".join(run for _, run in runs[code[0] : code[-1] + 1]))
+    if _is_program(whole, adapter):
+        return [whole]
+    return [_tidy(runs[i][1]) for i in code]
+
+
+def _tidy(code: str) -> str:
+    return textwrap.dedent(code).strip("\n").rstrip()
+
+
+def _only_imports(block: str, adapter: "LanguageAdapter") -> bool:
+    tree = adapter.parse(block)
+    return tree is not None and all(_IMPORT.search(n.type) for n in tree.root_node.named_children)
 
 
 def _inline(text: str) -> Iterator[str]:
@@ -100,7 +121,8 @@ def _inline(text: str) -> Iterator[str]:
 
 
 def _is_program(text: str, adapter: "LanguageAdapter") -> bool:
-    return bool(adapter.function_names(text)) and not adapter.parse(text).root_node.has_error
+    tree = adapter.parse(text)
+    return bool(tree and not tree.root_node.has_error and adapter.function_names(text))
 
 
 def _words(code: str) -> set[str]:
