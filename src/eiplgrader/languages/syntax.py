@@ -65,6 +65,24 @@ def is_comment(node: "Node") -> bool:
     return node.type.endswith("comment") or node.type == "haddock"
 
 
+def unreferenced(
+    root: "Node",
+    candidates: "Iterable[Node]",
+    ignored: "Iterable[Node]",
+    names_of: "Callable[[Node], Iterable[str]]",
+) -> "list[Node]":
+    """The candidates that no other code names, even through one another, leaving `ignored` out."""
+    left = list(candidates)
+    closed, reached = {*left, *ignored}, [root]
+    while left and reached:
+        nodes = (n for top in reached for n in walk(top, lambda n: n not in closed))
+        named = {text(node) for node in nodes if node.type == "identifier"}
+        reached = [node for node in left if not named.isdisjoint(names_of(node))]
+        closed.difference_update(reached)
+        left = [node for node in left if node in closed]
+    return left
+
+
 def head_text(node: "Node", body: "Node | None") -> str:
     """A definition up to its body, on one line and without comments."""
     start = node.start_byte
