@@ -11,6 +11,7 @@ from support.classroom import (
     SCRIPT,
     WRONG,
     grade_command,
+    model_options,
     read_grades,
     write_question,
     write_responses,
@@ -92,6 +93,14 @@ def test_a_bad_question_stops_the_run_before_any_call(tmp_path, server, command,
     assert main(command) == 2
     assert "evens.yaml, line" in capsys.readouterr().err
     assert server.requests == []
+
+
+def test_the_table_is_never_overwritten(tmp_path, server):
+    table = (tmp_path / "responses.csv").rename(tmp_path / "grades.csv")
+    before = table.read_bytes()
+    files = [str(tmp_path / "evens.yaml"), str(table), "--out", str(tmp_path)]
+    assert main(["grade", *files, *model_options(server)]) == 2
+    assert table.read_bytes() == before
 
 
 def test_a_bad_key_stops_the_run_with_one_message(server, command, capsys):

@@ -7,6 +7,7 @@ from pathlib import Path
 from eiplgrader.cli.options import add_grader_options, open_grader
 from eiplgrader.cli.table_options import add_table_options, read_table_of_responses
 from eiplgrader.cli.terminal import say, warn
+from eiplgrader.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,6 +36,8 @@ def run(args: argparse.Namespace) -> int:
     from eiplgrader.store.records import Verdict
 
     started = time.monotonic()
+    if args.responses.resolve() in [(args.out / name).resolve() for name in OUTPUTS]:
+        raise InputError(args.responses, None, "the grades would replace it. Choose another --out.")
     questions = read_questions(args.questions)
     responses = read_table_of_responses(args.responses, questions, args).responses
     with Store(args.out, create=True) as store, store.sole_grader():
