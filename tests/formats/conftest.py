@@ -34,7 +34,7 @@ REPLIES = {
     UNCLEAR: [COUNTS, program("[n for n in nums if n % 2 == 0]")],
     OUTAGE: Fail(400),
     "always gives two": program("2"),
-    "gives a script tag": program("'<script>' * 999  # " + "<&>" * 9999),
+    "gives a long tag": program("'<b>' * 999  # \x1b[31m" + "é" * 30_000),
 }
 
 

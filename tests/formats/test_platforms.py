@@ -105,13 +105,13 @@ def test_prairielearn_pays_only_for_the_answer_itself(job, model):
 
 @pytest.mark.parametrize(
     ("answer", "feedback"),
-    [("always gives two", "hidden test"), ("gives a script tag", "&lt;script&gt;")],
+    [("always gives two", "hidden test"), ("gives a long tag", "'<b><b>")],
 )
 def test_prairielearn_wrong_answers(job, answer, feedback):
     results = submit_to_prairielearn(job, answer)
     assert (results["gradable"], results["score"]) == (True, 0)
     assert feedback in results["message"]
-    assert "<" not in results["message"] + results["output"]
+    assert "\x1b" not in results["message"] + results["output"]
 
 
 @pytest.mark.parametrize(

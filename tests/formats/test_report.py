@@ -55,6 +55,7 @@ def test_the_queue_comes_first_and_lists_identical_answers_once(page, tmp_path):
     page.click("#queue summary")
     assert page.inner_text(".command") == "eiplgrader override --identical . s6 evens correct"
     assert page.locator("#queue tr.failed td").all_inner_texts() == ["foo([2, 4, 5])", "2", "✗ 6"]
+    assert "def foo" in page.inner_text("#queue .asked .code")
     page.click("text=Variant 2: passed")
     assert page.locator("#queue tr.failed").count() == 0
     assert requests == [url]

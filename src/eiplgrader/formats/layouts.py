@@ -103,7 +103,7 @@ class Layout:
 class Plain(Layout):
     """One row for each answer."""
 
-    student_headings = (*_STUDENT, "id")
+    student_headings: Sequence[str] = (*_STUDENT, "id")
 
     @staticmethod
     def fits(headings: Sequence[str]) -> bool:

@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 _BLOCKS = "p|div|br|hr|ul|ol|li|pre|blockquote|h[1-6]|table|thead|tbody|tr"
 _INLINE = "span|a|b|i|u|s|em|strong|code|tt|kbd|mark|font|sub|sup|img|td|th|link|script|style"
 # Only `data-` attributes may lack a value, or `a<b and c>d` would be a tag.
-_ATTRIBUTE = r"""\s+(?:[\w:-]+=(?:"[^"]{0,9999}"|'[^']{0,9999}'|[^\s"'<>]+)|data-[\w-]+)"""
+_ATTRIBUTE = r"""\s+(?:[\w:-]+=(?:"[^"]*"|'[^']*'|[^\s"'<>]+)|data-[\w-]+)"""
 _TAG = rf"/?(?:{_BLOCKS}|{_INLINE})(?:{_ATTRIBUTE})*\s*/?>"
 _WRAPPED = re.compile(rf"\s*<(?:{_BLOCKS}|span|link)(?:{_ATTRIBUTE})*\s*/?>", re.IGNORECASE)
 # As in `a<b` and `List<int>`, which some exports leave unescaped.

@@ -45,7 +45,7 @@ def _open(data: bytes, *, computed: bool) -> Any:
         book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=computed)
     for sheet in book.worksheets:
         # Some programs record too small a size, and the rows past it would be lost.
-        sheet.reset_dimensions()  # type: ignore[attr-defined]
+        sheet.reset_dimensions()
     return book
 
 

@@ -70,12 +70,12 @@ def grade(root: Path) -> dict[str, Any]:
         return _ungradable(_FAULT)
     if result.verdict is Verdict.REVIEW:
         return _ungradable(f"{_UNDECIDED} {kit.student_feedback(result)}".strip())
-    # The results element puts `message` and `output` into the page as HTML.
+    # The results element escapes HTML itself, but turns terminal codes into colours and links.
     return {
         "gradable": True,
         "score": earned_share(result),
-        "message": html.escape(kit.student_feedback(result)),
-        "output": html.escape(kit.student_code(result)),
+        "message": kit.student_feedback(result).replace("\x1b", "\\x1b"),
+        "output": kit.student_code(result).replace("\x1b", "\\x1b"),
     }
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import IO, Self
 
 from eiplgrader.formats.highlight import line_numbers, phrase_pieces
@@ -65,7 +66,7 @@ class DataWriter:
         fields = [variant.code, variant.vote, variant.problem, self._once("runs", [run])]
         return self._once("programs", fields)
 
-    def _once(self, table: str, fields: list[object]) -> int:
+    def _once(self, table: str, fields: Sequence[object]) -> int:
         text = _encode(fields)
         key = hashlib.blake2b(text.encode(errors="replace"), digest_size=12).digest()
         numbers = self._numbers[table]

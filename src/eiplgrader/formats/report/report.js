@@ -61,6 +61,7 @@ function variantView(answer, place) {
   const { tests } = data.runs[program.run];
   return [words, element("div", "columns",
     element("div", "",
+      program.code && element("p", "caption", "Code written from the answer"),
       program.code && scrollable(element("pre", "code", element("code", "", ...code))),
       program.problem && element("p", "quiet", program.problem)),
     tests.length && testTable(tests))];
@@ -80,6 +81,12 @@ function evidenceView(answer) {
   }
   choose(answer.shown);
   return [element("div", "legend", ...buttons), view];
+}
+
+function questionCode(id) {
+  const code = document.querySelector(`.question[data-question="${CSS.escape(id)}"] .code`);
+  return code && element("div", "asked",
+    element("p", "caption", "Code that the student read"), code.cloneNode(true));
 }
 
 function overrideCommand(grades, answer) {
@@ -104,13 +111,15 @@ function detailView(grades) {
       ...grade.override, `the grader found: ${finding.verdict}, ${LABELS[finding.reason]}`,
     ].filter(Boolean).join(" · ")],
     ["For staff", finding.note],
-    ["Feedback", !grade.override && finding.feedback],
+    ["Feedback", grade.verdict !== "review" && !grade.override && finding.feedback],
     ["To settle", grade.verdict === "review" && element("span", "",
       element("code", "command", overrideCommand(grades, answer)),
       " or incorrect, in this report's folder")],
   ].filter(([, value]) => value);
-  return element("div", "detail", ...evidenceView(answer), element("dl", "facts",
-    ...facts.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)])));
+  const list = element("dl", "facts",
+    ...facts.flatMap(([name, value]) => [element("dt", "", name), element("dd", "", value)]));
+  return element("div", "detail", ...evidenceView(answer),
+    element("div", "columns", questionCode(answer.question), list));
 }
 
 // One line for one student, or for all who gave the same answer.
