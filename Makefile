@@ -18,7 +18,7 @@ $(BIN)/python:
 	@touch $@ .venv/installed
 
 demo: install
-	$(BIN)/eiplgrader grade examples/questions examples/responses.csv --out demo-results
+	$(BIN)/eiplgrader grade examples/questions examples/responses.csv --out demo-results --list
 
 test: .venv/installed-dev
 	@scripts/toolchains --if-allowed --for-tests
