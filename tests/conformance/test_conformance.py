@@ -237,7 +237,11 @@ def test_there_is_no_network(language, code):
 
 @for_each("starts_process")
 def test_processes_cannot_be_started(language, code):
-    assert_denied(language, code, "string", "/bin/true")
+    test = case(1, "int", ("string", "/bin/true"))
+    (confined,), (free,) = (rows(language, code, test, sandbox=on) for on in (True, False))
+    assert not confined["pass"]
+    # Unconfined, the process starts, and lasts unless the supervisor happens to look just then.
+    assert free["pass"] or free["error"] == "Runtime error: limit of 1 processes exceeded"
 
 
 @for_each("finds_variable")
