@@ -95,6 +95,9 @@ class CodeTester:
         if not isinstance(self.test_cases, Sequence) or not self.test_cases:
             raise errors.InvalidValueError("No tests: give a list of one or more test cases")
         self._cases = list(map(self._read, self.test_cases))
+        for call in (case.call for case in self._cases if isinstance(case, TestCase)):
+            for program in programs:
+                self._adapter.check_call(program, call)
 
     def _run_test(self, code: str) -> CodeTestResult:
         if self._is_hooked:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from eiplgrader.languages import syntax
 from eiplgrader.languages.syntax import Signature
 from eiplgrader.values import cases
-from eiplgrader.values.cases import DEFAULT_TIMEOUT, TestCase
+from eiplgrader.values.cases import DEFAULT_TIMEOUT, Call, TestCase
 from eiplgrader.values.spellings import Dialect
 
 if TYPE_CHECKING:
@@ -69,6 +69,9 @@ class LanguageAdapter(ABC):
         config = self.get_config()
         filled = {"timeout": config.test_timeout, **defaults, **case}
         return cases.read_case(filled, config.dialect)
+
+    def check_call(self, code: str, call: Call) -> None:  # noqa: B027 - most need no check
+        """Raise ValueError if a test says too little for this code's result to be read."""
 
     def _signatures_in(self, code: str) -> Iterable[Signature]:
         tree = self.parse(code)

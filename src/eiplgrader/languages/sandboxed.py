@@ -91,6 +91,7 @@ class SandboxedExecutor(LanguageExecutor):
     def execute_test(self, code: str, test_case: dict[str, Any]) -> dict[str, Any]:
         try:
             case = self.adapter.read_case(test_case)
+            self.adapter.check_call(code, case.call)
         except errors.InplaceModeError as error:
             return refusal_of(test_case, error)
         except ValueError as error:

@@ -1,0 +1,28 @@
+// The C++ part of the host: exceptions, and the code that the preludes leave to it.
+#define EIPLGRADER_IN_HOST
+#include "prelude_containers.hpp"
+
+#include <cxxabi.h>
+
+extern "C" void eiplgrader_guard(void (*run)()) {
+    std::string details;
+    try {
+        return run();
+    } catch (...) {
+        const char *thrown = abi::__cxa_current_exception_type()->name();
+        const char *readable = abi::__cxa_demangle(thrown, nullptr, nullptr, nullptr);
+        details = readable ? readable : thrown;
+        try {
+            throw;
+        } catch (const std::exception &error) {
+            details += std::string(": ") + error.what();
+        } catch (const std::string &text) {
+            details = text;
+        } catch (const char *text) {
+            details = text;
+        } catch (...) {
+            details = "an exception of type " + details;
+        }
+    }
+    eiplgrader_fail("error", details.c_str());
+}
