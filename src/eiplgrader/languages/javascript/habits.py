@@ -87,7 +87,8 @@ def _edits(
             continue
         assigned = trees.last_name(first.child_by_field_name("left"))
         defines = statement.provides & needed or assigned == function_name
-        if not defines and not _is_function(node) and _called(node, variables) & callers:
+        is_example = not _is_function(node) and _called(node, variables) & callers
+        if _returns(node) or (is_example and not defines):
             yield rewrite(node, ";")  # an example call may hang, or change the function's state
             continue
         # `var` outlives the block around it, and may be declared twice.
@@ -95,6 +96,12 @@ def _edits(
         first_token = next(n for n in syntax.walk(node) if not n.child_count)
         yield rewrite(first_token, "try{" + ("var" if keyword else syntax.text(first_token)))
         yield _end_of(node), _end_of(node), "}catch{}"
+
+
+def _returns(statement: "Node") -> bool:
+    """CommonJS lets a module end early, which would hide its variables."""
+    nodes = syntax.walk(statement, lambda node: node.type not in trees.FUNCTIONS)
+    return any(node.type == "return_statement" for node in nodes)
 
 
 def _is_function(statement: "Node") -> bool:

@@ -18,10 +18,11 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 # As harness/values.cjs reads it. `integer`, `list` and `map` name what to build from such a token;
-# `item`, `key` and `members` (by index or by key) hold the forms of what is inside.
+# `item`, `key` and `members` (by index or by key) hold the forms of what is inside. A recursive
+# type lists its `names`, and `again` stands for it within itself.
 Form = dict[str, Any]
 
-_MOST_TYPE_NODES = 200  # aliases can refer to themselves, or double at each step
+_MOST_TYPE_NODES = 200  # aliases can double at each step
 _ONLY_ON_SETS = frozenset({"has", "add", "delete"})
 _ONLY_ON_MAPS = frozenset({"has", "get", "set", "delete", "keys", "values", "entries", "forEach"})
 _ARITHMETIC = frozenset({"-", "*", "/", "%", "**", "+", "&", "|", "^", "<<", ">>"})
@@ -75,9 +76,9 @@ def _may_be_absent(parameter: trees.FormalParameter, uses: "dict[str, list[Node]
     found = uses[syntax.text(parameter.pattern)]
     if not found or not (around := found[0].parent):
         return True
+    tested = around if around.type == "parenthesized_expression" else found[0]
     return (
-        found[0] == around.child_by_field_name("condition")
-        or around.type == "parenthesized_expression"
+        (tested.parent is not None and tested == tested.parent.child_by_field_name("condition"))
         or (around.type == "assignment_expression" and found[0] == around.children[0])
         or syntax.field_text(around, "operator") in ("||", "??", "&&", "||=", "??=", "!", "typeof")
         or any(child.type in ("undefined", "null", "optional_chain") for child in around.children)
@@ -118,6 +119,7 @@ class _Types:
 
     def __init__(self, declarations: "dict[str, Node]") -> None:
         self._declarations, self._budget = declarations, _MOST_TYPE_NODES
+        self._open: list[str] = []
 
     def form(self, node: "Node | None") -> Form:
         self._budget -= 1
@@ -145,9 +147,13 @@ class _Types:
         return {}
 
     def _named(self, name: str, arguments: "list[Node]") -> Form:
+        if name in self._open:
+            return {"again": name}
         if declared := self._declarations.get(name):
             field = declared.child_by_field_name
-            return self.form(field("value") or field("body"))
+            self._open.append(name)
+            form = self.form(field("value") or field("body"))
+            return form | {"names": [self._open.pop(), *form.get("names", ())]}
         first, second, *_ = *map(self.form, arguments), Form(), Form()
         match name:
             case "number" | "bigint" | "BigInt":

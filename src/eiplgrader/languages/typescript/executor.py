@@ -41,17 +41,19 @@ class TypeScriptExecutor(JavaScriptExecutor):
             node,
             programs={**node.programs, "compiler": str(compiler)},
             version=f"{node.version} {compiler} {status.st_size} {status.st_mtime}",
-            compiler_readable=(str(compiler.parent), str(_HERE)),
+            compiler_readable=(str(compiler.parents[1]), str(_HERE)),
         )
 
     def translate(self, code: str) -> tuple[str, str]:
         code = syntax.edit(code, _portable(self.adapter.parse(code).root_node))
         is_library = self.toolchain.programs["compiler"].endswith(_LIBRARY)
         try:
-            return self._ask_server(code) if is_library else self._run_native(code)
+            javascript, source_map = (self._ask_server if is_library else self._run_native)(code)
         except errors.CompilationError as error:
             error.args = (_PLACE.sub(r"\1:\2:\3", str(error)),)
             raise
+        # Only some versions add this, and the verdict must not depend on which.
+        return javascript.removeprefix('"use strict";'), source_map
 
     def cleanup(self) -> None:
         super().cleanup()
@@ -74,7 +76,7 @@ class TypeScriptExecutor(JavaScriptExecutor):
 
     def _run_native(self, code: str) -> tuple[str, str]:
         scratch = _project(code)
-        argv = (self.toolchain.programs["compiler"], "--noCheck", "--noLib", "--pretty", "false")
+        argv = (self.toolchain.programs["compiler"], "--noCheck", "--pretty", "false")
         run_compiler(self.compiler_command(*argv, folder=scratch.path))
         return scratch.read("solution.js").decode(), scratch.read("solution.js.map").decode()
 

@@ -16,6 +16,11 @@ function write(line) {
   for (let done = 0; done < bytes.length; ) done += writeSync(RESULTS, bytes, done);
 }
 
+// A program may add to Object.prototype, which must not read as a field of the harness's data.
+function withoutPrototype(_, value) {
+  return value?.constructor === Object ? Object.setPrototypeOf(value, null) : value;
+}
+
 function failure(program, error) {
   if (error instanceof Mismatch) return `["mismatch",${stringify(error.message)}]`;
   if (!(error instanceof Unusable)) return `["error",${stringify(program.describe(error))}]`;
@@ -28,7 +33,7 @@ async function run(program, tokens) {
   const wantsArgument = tokens.value();
   tokens.value(); // a result's length, which only C needs
   const call = await program.freshFunction();
-  const values = tokens.value({ members: program.forms });
+  const values = tokens.value({ __proto__: null, members: program.forms });
   const returned = encode(await call(values));
   return `["ok",${returned},${wantsArgument ? encode(values[0]) : null}]`;
 }
@@ -38,7 +43,7 @@ async function main() {
   write('["ready"]');
   const input = readFileSync(0);
   const end = input.indexOf("\n");
-  const program = new Program(JSON.parse(input.toString("utf8", 0, end)));
+  const program = new Program(JSON.parse(input.toString("utf8", 0, end), withoutPrototype));
   const tokens = new Tokens(input, end + 1);
 
   // The grader gives the calls that are left to a new process.

@@ -62,7 +62,7 @@ class Program {
     };
     try {
       const variables = await apply(load(...Object.values(names)), names.exports, []);
-      const [owner, found] = this.find(variables ?? [], names.module.exports);
+      const [owner, found] = this.find(variables, names.module.exports);
       return (values) => apply(found, owner, values);
     } finally {
       process.exit = exit;

@@ -19,6 +19,7 @@ class Tokens {
     this.bytes = bytes;
     this.text = bytes.toString("latin1"); // one character a byte, and quick to slice
     this.position = position;
+    this.named = new Map();
   }
 
   word() {
@@ -48,6 +49,8 @@ class Tokens {
   }
 
   value(form = PLAIN) {
+    if (form.again) form = this.named.get(form.again) ?? PLAIN;
+    form.names?.forEach((name) => this.named.set(name, form));
     const word = this.word();
     const rest = word.slice(1);
     switch (word[0]) {
