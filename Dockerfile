@@ -1,6 +1,6 @@
 # Every language and the grader, installed by the same steps as in CI.
 #   docker build -t YOUR_NAME/eiplgrader .
-FROM debian:12-slim
+FROM debian:12
 
 RUN apt-get update -qq \
     && apt-get install -qq --no-install-recommends ca-certificates make python3 python3-venv \

@@ -113,6 +113,14 @@ def test_a_file_past_the_limit_is_refused(path):
         cells(path)
 
 
+@pytest.mark.parametrize(("header", "row"), [("student\n", "a\n"), ("\n", '{"student": 1}\n')])
+def test_rows_past_the_limit_are_refused(path, monkeypatch, header, row):
+    monkeypatch.setattr(tables, "MAX_ROWS", 2)
+    path.write_text(header + row * 3)
+    with pytest.raises(InputError, match="line 4: over the limit of 2 rows"):
+        cells(path)
+
+
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(path):
     with (
         zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,

@@ -16,6 +16,7 @@ from eiplgrader.store.records import storable
 
 MAX_FILE_BYTES = 200_000_000
 MAX_COLUMNS = 5_000
+MAX_ROWS = 1_048_576  # as in Excel
 HEADER_WITHIN_ROWS = 50
 
 _DELIMITERS = ",;\t|"
@@ -144,7 +145,7 @@ def _from_header(path: Path, rows: Iterator[Row], is_header: HeaderTest) -> Tabl
 
 def _under(path: Path, headings: list[str], rows: Iterator[Row]) -> Iterator[Row]:
     width = len(headings)
-    for row in rows:
+    for row in _limited(path, rows):
         if any(map(str.strip, row.cells[width:])):
             cause = (
                 f"the row has more cells than the header's {width}; "
@@ -155,6 +156,12 @@ def _under(path: Path, headings: list[str], rows: Iterator[Row]) -> Iterator[Row
         # Exports that were joined end to end repeat their header.
         if cells[-1].strip() != headings[-1] or list(map(fold, cells)) != list(map(fold, headings)):
             yield Row(row.line, cells)
+
+
+def _limited(path: Path, rows: Iterator[Row]) -> Iterator[Row]:
+    yield from islice(rows, MAX_ROWS)
+    if extra := next(rows, None):
+        raise InputError(path, extra.line, f"over the limit of {MAX_ROWS:,} rows")
 
 
 def _read_delimited(path: Path, text: str, is_header: HeaderTest) -> Table | None:
@@ -212,7 +219,7 @@ def _read_json_lines(path: Path, text: str, is_header: HeaderTest, wanted: str) 
             values = {fold(key): value for key, value in record.items()}
             yield Row(line, [_json_text(values.get(name)) for name in headings])
 
-    return Table(path, Row(1, list(headings.values())), rows())
+    return Table(path, Row(1, list(headings.values())), _limited(path, rows()))
 
 
 def _json_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, object]]]:
