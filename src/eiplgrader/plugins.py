@@ -46,7 +46,7 @@ class Plugins(Generic[T]):
                 return None
             try:
                 self.register(name, point.load())
-            except Exception as error:
+            except (Exception, SystemExit) as error:
                 raise ConfigurationError(
                     f"The plug-in '{name}' ({point.value}) is broken: {error}"
                 ) from error

@@ -11,6 +11,18 @@ from eiplgrader.values.outcomes import SKIPPED, Outcome, Status
 from eiplgrader.values.types import infer
 
 
+class ResultWithOutcome(dict[str, Any]):
+    """A result that remembers what its five keys cannot say, such as that the fault was ours."""
+
+    def __init__(self, result: dict[str, Any], outcome: Outcome) -> None:
+        super().__init__(result)
+        self._outcome, self._actual = outcome, result["actual"]
+
+    def unchanged_outcome(self) -> Outcome | None:
+        same = self.get("actual") is self._actual and self.get("error") == self._outcome.message
+        return self._outcome if same else None
+
+
 class LanguageExecutor(ABC):
     @abstractmethod
     def prepare_code(self, code: str, test_case: dict[str, Any]) -> str:
@@ -52,6 +64,8 @@ class LanguageExecutor(ABC):
     def _outcome_of(self, code: str, call: Call) -> Outcome:
         # A copy, since a plug-in may change its arguments in place.
         result = self.execute_test(code, Call.from_json(call.to_json()).as_dict())
+        if isinstance(result, ResultWithOutcome) and (outcome := result.unchanged_outcome()):
+            return outcome
         actual, message = plain(result.get("actual")), result.get("error")
         if actual is not None or not message:
             return Outcome(Status.RETURNED, actual, result.get("argument", actual))
@@ -68,6 +82,7 @@ def _status_of(message: str, call: Call) -> Status:
         errors.CompilationError(""),
         errors.FunctionNotFoundError(call.function_name),
         errors.ParameterCountError(0, 0),
+        errors.ParameterTypeError(""),
     )
     for error in standard:
         if message.startswith(str(error).partition(":")[0]):

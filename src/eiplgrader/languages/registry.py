@@ -15,6 +15,8 @@ def _checked(language: Language) -> Language:
         raise InvalidValueError(
             "A language is a LanguageAdapter class and a LanguageExecutor class"
         )
+    if unwritten := sorted(executor.__abstractmethods__):
+        raise InvalidValueError(f"{executor.__name__} must define {', '.join(unwritten)}")
     adapter().get_config()
     return adapter, executor
 

@@ -8,7 +8,7 @@ import threading
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -20,7 +20,7 @@ from eiplgrader import errors
 from eiplgrader.languages import protocol
 from eiplgrader.languages.adapter import LanguageAdapter
 from eiplgrader.languages.batch import Batch, Launch
-from eiplgrader.languages.executor import LanguageExecutor
+from eiplgrader.languages.executor import LanguageExecutor, ResultWithOutcome
 from eiplgrader.languages.toolchain import Toolchain, find_program, libraries_beside
 from eiplgrader.sandbox import process
 from eiplgrader.sandbox.command import COMPILER_LIMITS, PROGRAM_LIMITS, Command, Limits
@@ -28,9 +28,9 @@ from eiplgrader.sandbox.scratch import Scratch
 from eiplgrader.sandbox.spares import Spares
 from eiplgrader.sandbox.supervisor import LimitExceededError
 from eiplgrader.values import tokens
-from eiplgrader.values.cases import Call
+from eiplgrader.values.cases import UNSET, Call
 from eiplgrader.values.judge import refusal_of, result_of
-from eiplgrader.values.outcomes import Outcome
+from eiplgrader.values.outcomes import SKIPPED, Outcome, Status
 
 logger = logging.getLogger(__name__)
 
@@ -67,11 +67,19 @@ class SandboxedExecutor(LanguageExecutor):
         Raises a TestingError for a fault of the program's, such as CompilationError.
         """
 
+    @property
+    def has_own_way(self) -> bool:
+        """Whether a subclass runs each test itself, and so promises nothing about threads."""
+        return type(self).execute_test is not SandboxedExecutor.execute_test
+
     @cached_property
     def toolchain(self) -> Toolchain:
         return self.find_toolchain()
 
     def toolchain_version(self) -> str:
+        config = self.adapter.get_config()
+        if self.has_own_way and not (config.compile_command or config.run_command):
+            return ""  # it names no tool
         return f"{self.toolchain.version} {self.limits} {self.compiler_limits}"
 
     def prepare_code(self, code: str, test_case: dict[str, Any]) -> str:
@@ -90,31 +98,38 @@ class SandboxedExecutor(LanguageExecutor):
 
     def execute_test(self, code: str, test_case: dict[str, Any]) -> dict[str, Any]:
         try:
-            case = self.adapter.read_case(test_case)
+            # None, which stands in for a value that the core keeps back, need not fit its type.
+            expected = {"expected": UNSET} if test_case.get("expected", UNSET) is None else {}
+            case = self.adapter.read_case({**test_case, **expected})
             self.adapter.check_call(code, case.call)
         except errors.InplaceModeError as error:
             return refusal_of(test_case, error)
         except ValueError as error:
             logger.info("Test case validation error: %s", error)
             raise
-        return result_of(case, self._run_group(code, [case.call], False)[0])
+        (outcome,) = self._run_group(code, [case.call], False)
+        result = result_of(replace(case, expected=None) if expected else case, outcome)
+        return ResultWithOutcome(result, outcome)
 
     def run_calls(
         self, code: str, calls: Sequence[Call], stop_at_timeout: bool = False
     ) -> list[Outcome]:
-        if type(self).execute_test is not SandboxedExecutor.execute_test:
-            return super().run_calls(code, calls, stop_at_timeout)  # a subclass's own way
+        if self.has_own_way:
+            return super().run_calls(code, calls, stop_at_timeout)
         groups: defaultdict[object, list[int]] = defaultdict(list)
         for index, call in enumerate(calls):
-            groups[_shape(call)].append(index)
+            groups[self._build_key(code, call)].append(index)
         outcomes: dict[int, Outcome] = {}
         for indices in groups.values():
             group = self._run_group(code, [calls[index] for index in indices], stop_at_timeout)
             outcomes.update(zip(indices, group, strict=True))
-        return [outcomes[index] for index in range(len(calls))]
+            if stop_at_timeout and any(outcome.status is Status.TIMEOUT for outcome in group):
+                break
+        return [outcomes.get(index, SKIPPED) for index in range(len(calls))]
 
     def cleanup(self) -> None:
         self.spares.close()
+        self._folders.clear()
 
     def program_command(
         self, *argv: str, scratch: Scratch | None = None, readable: Sequence[str] = ()
@@ -146,8 +161,25 @@ class SandboxedExecutor(LanguageExecutor):
             compiler=True,
         )
 
-    def write_source_file(self, source: str, scratch: Scratch) -> Path:
+    def write_source_file(self, source: str, scratch: Scratch | None = None) -> Path:
+        """Without `scratch`, in a folder of its own that lasts until `cleanup`."""
+        if scratch is None:
+            self._folders.append(scratch := Scratch())
         return scratch.write(f"solution{self.adapter.get_config().file_extensions[0]}", source)
+
+    @cached_property
+    def _folders(self) -> list[Scratch]:
+        return []
+
+    def _prepared(self, code: str, call: Call) -> str:
+        return self.prepare_code(code, call.as_dict())
+
+    def _build_key(self, code: str, call: Call) -> object:
+        """Calls with equal keys share a build. `prepare_code` may write in a test's values."""
+        if type(self).build in (InterpretedLanguageExecutor.build, CompiledLanguageExecutor.build):
+            with suppress(errors.TestingError, errors.ToolchainError):  # `build` will report it
+                return self._prepared(code, call), _shape(call)
+        return code, _shape(call)
 
     def _launch(self, code: str, call: Call) -> Launch:
         scratch = Scratch()
@@ -176,14 +208,16 @@ class InterpretedLanguageExecutor(SandboxedExecutor):
     def interpreter(self) -> str:
         return self.toolchain.programs["main"]
 
-    def write_temp_file(self, source: str, scratch: Scratch) -> Path:
+    def write_temp_file(self, source: str, scratch: Scratch | None = None) -> Path:
         return self.write_source_file(source, scratch)
 
     def build(self, code: str, call: Call, scratch: Scratch) -> Launch:
-        source = self.prepare_code(code, self.validate_or_infer_types(call.as_dict()))
         options = self.adapter.get_config().run_command[1:]
-        name = self.write_temp_file(source, scratch).name
+        name = self.write_temp_file(self._prepared(code, call), scratch).name
         return Launch(self.program_command(self.interpreter, *options, name, scratch=scratch))
+
+    def _prepared(self, code: str, call: Call) -> str:
+        return self.prepare_code(code, self.validate_or_infer_types(call.as_dict()))
 
 
 class CompiledLanguageExecutor(SandboxedExecutor):
@@ -216,7 +250,7 @@ class CompiledLanguageExecutor(SandboxedExecutor):
 
     def build(self, code: str, call: Call, scratch: Scratch) -> Launch:
         self.toolchain  # noqa: B018 - a missing compiler is reported before any fault in the code
-        return self.compile(self.prepare_code(code, call.as_dict()), call, scratch)
+        return self.compile(self._prepared(code, call), call, scratch)
 
     def cleanup(self) -> None:
         super().cleanup()
@@ -224,7 +258,7 @@ class CompiledLanguageExecutor(SandboxedExecutor):
             self._builds.clear()
 
     def _launch(self, code: str, call: Call) -> Launch:
-        key = (code, _shape(call))
+        key = self._build_key(code, call)
         with self._builds_lock:
             launch = self._builds.get(key)
         if launch is None or not os.access(launch.command.argv[0], os.X_OK):

@@ -11,6 +11,7 @@ from pathlib import Path
 from eiplgrader.cache import digest
 from eiplgrader.errors import ConfigurationError, GraderFaultError, ToolchainError
 from eiplgrader.languages import LanguageExecutor, language_registry
+from eiplgrader.languages.registry import Language
 from eiplgrader.languages.sandboxed import SandboxedExecutor
 from eiplgrader.runners.base import Job
 from eiplgrader.sandbox.launchers import require_sandbox
@@ -30,8 +31,8 @@ class LocalRunner:
         self._sandbox = sandbox
         self.concurrency = _PROGRAMS_PER_CORE * core_count()
         self._slots = threading.Semaphore(self.concurrency)
-        self._executors: dict[type[LanguageExecutor], LanguageExecutor] = {}
-        self._fingerprints: dict[type[LanguageExecutor], str] = {}
+        self._executors: dict[Language, LanguageExecutor] = {}
+        self._fingerprints: dict[Language, str] = {}
 
     def run(self, job: Job) -> list[Outcome]:
         try:
@@ -45,25 +46,26 @@ class LocalRunner:
             return [Outcome.of_error(fault)] * len(job.calls)
 
     def fingerprint(self, language: str) -> str:
-        kind = language_registry.classes(language)[1]
-        if kind not in self._fingerprints:
+        classes = language_registry.classes(language)
+        if classes not in self._fingerprints:
             try:
                 with self._executor(language) as executor:
                     version = executor.toolchain_version()
             except ToolchainError as error:
                 return digest(error)  # nothing is kept under it, as every run is a grader error
-            sources = map(_source_digest, _sources_of(kind))
-            self._fingerprints[kind] = digest(kind.__qualname__, version, self._sandbox, *sources)
-        return self._fingerprints[kind]
+            names = (kind.__qualname__ for kind in classes)
+            sources = map(_source_digest, _sources_of(classes[1]))
+            self._fingerprints[classes] = digest(*names, version, self._sandbox, *sources)
+        return self._fingerprints[classes]
 
     @contextmanager
     def _executor(self, language: str) -> Iterator[LanguageExecutor]:
-        kind = language_registry.classes(language)[1]
-        executor = self._executors.get(kind)
+        classes = language_registry.classes(language)
+        executor = self._executors.get(classes)
         if executor is None:
             executor = language_registry.get_executor(language, self._sandbox)
-        if isinstance(executor, SandboxedExecutor):
-            yield self._executors.setdefault(kind, executor)
+        if isinstance(executor, SandboxedExecutor) and not executor.has_own_way:
+            yield self._executors.setdefault(classes, executor)
             return
         # Any other promises nothing about threads, so each job gets its own.
         try:

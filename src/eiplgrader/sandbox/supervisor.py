@@ -71,7 +71,7 @@ def _measure(leader: int, alone: bool) -> _Usage:
 
     usage = _Usage()
     for pid in [leader] if alone else psutil.pids():
-        with suppress(psutil.Error, ProcessLookupError, PermissionError):
+        with suppress(psutil.Error, ProcessLookupError, PermissionError, FileNotFoundError):
             if os.getpgid(pid) != leader:
                 continue
             process = psutil.Process(pid)

@@ -9,7 +9,7 @@ character. `l` stands for lists, sets and tuples alike: the function's own types
 
 import json
 
-from eiplgrader.values.data import Value
+from eiplgrader.values.data import SETS, Value
 
 
 def encode(value: Value) -> bytes:
@@ -27,4 +27,6 @@ def encode(value: Value) -> bytes:
     if isinstance(value, dict):
         pairs = b"".join(encode(key) + encode(item) for key, item in value.items())
         return b"m%d %s" % (len(value), pairs)
-    return b"l%d %s" % (len(value), b"".join(map(encode, value)))
+    # Sorted, since a set that keeps its order would otherwise differ from one run to the next.
+    items = sorted(value, key=repr) if isinstance(value, SETS) else value
+    return b"l%d %s" % (len(value), b"".join(map(encode, items)))
