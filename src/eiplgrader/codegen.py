@@ -24,7 +24,7 @@ __all__ = ["CodeGenerator", "Generation", "GenerationKind", "NotAnExplanationErr
 
 logger = logging.getLogger(__name__)
 
-SURE = 0.8
+SURE = 0.9
 """The least probability with which a model must have chosen between writing and declining."""
 
 
@@ -160,7 +160,7 @@ class CodeGenerator:
     def segmentation_prompt(
         self, response: str, code: str, examples: tuple[tuple[str, str], ...] | None = None
     ) -> Prompt:
-        chat = segmentation.build_segmentation_prompt(response, code, examples)
+        chat = segmentation.build_segmentation_prompt(response, code, self.adapter, examples)
         return _as_prompt(chat, schema=segmentation.SCHEMA)
 
     def read_segmentation(self, reply: Reply, response: str, code: str) -> Segmentation | None:

@@ -2,10 +2,13 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any, Self
+
+Form = Generator[list[str], int, None]
+"""Yields the texts that may come next, none the start of another, and is sent the one chosen."""
 
 
 @dataclass(frozen=True)
@@ -14,7 +17,8 @@ class Prompt:
 
     `schema` asks for JSON of that shape, where the provider can enforce one. A provider that steers
     its own decoding begins the reply with `opening` and ends it at `stop_after`, unless the model
-    clearly prefers to say just `instead`. Other providers ignore those three.
+    clearly prefers to say just `instead`; or it fills in `form`, if there is one. Other
+    providers ignore those four.
     """
 
     text: str
@@ -25,6 +29,7 @@ class Prompt:
     opening: str = ""
     stop_after: str = ""
     instead: str = ""
+    form: Callable[[], Form] | None = field(default=None, compare=False, repr=False)
 
     def turns(self) -> list[dict[str, str]]:
         """The user's and the assistant's turns, in the form that chat APIs share."""
@@ -37,7 +42,7 @@ class Prompt:
         return ([{"role": "system", "content": self.system}] if self.system else []) + self.turns()
 
     def to_json(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return {name: value for name, value in vars(self).items() if name != "form"}
 
     def fingerprint(self) -> str:
         """A digest of everything in the prompt that can change a reply."""

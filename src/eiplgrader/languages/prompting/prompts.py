@@ -88,6 +88,8 @@ def _examples(language: str, subject: str, may_decline: bool) -> tuple[tuple[str
             signature = code.splitlines()[0].removesuffix(" {")
         # An example of declining borrows the signature of the one before it.
         declines = may_decline and signature and "code" not in example
+        # More declining than writing would teach a small model to decline.
+        declines = declines and 2 * sum(reply == DECLINE for _, reply in turns) <= len(turns)
         if subject in example and (code or declines):
             request = render(
                 "generation_request",

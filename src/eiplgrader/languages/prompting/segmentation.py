@@ -4,13 +4,16 @@ import json
 import os
 import re
 import unicodedata
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eiplgrader.errors import InputError
 from eiplgrader.languages.prompting.chat import TEMPLATES, Chat, as_data, render
 from eiplgrader.languages.prompting.replies import fenced_or_whole, final_answer
+from eiplgrader.languages.prompting.segmentation_form import segmentation_form
 
 if TYPE_CHECKING:
     from eiplgrader.languages import LanguageAdapter
@@ -49,14 +52,24 @@ class Segmentation:
 
 
 def build_segmentation_prompt(
-    response: str, code: str, examples: tuple[tuple[str, str], ...] | None = None
+    response: str,
+    code: str,
+    adapter: "LanguageAdapter",
+    examples: tuple[tuple[str, str], ...] | None = None,
 ) -> Chat:
     return Chat.of(
         render("segmentation_system"),
-        examples or read_segmentation_examples(TEMPLATES / "segmentation.json"),
+        examples or _built_in_examples(),
         render("segmentation_request", code=code, words=response),
-        opening='{"groups": [{"explanation_portion": "',
+        form=lambda: segmentation_form(as_data(response), code, _signature_test(code, adapter)),
     )
+
+
+@cache
+def _built_in_examples() -> tuple[tuple[str, str], ...]:
+    path = TEMPLATES / "segmentation.json"
+    data = json.loads(path.read_bytes())
+    return tuple(_example_turn(path, data, level) for level in data)
 
 
 def read_segmentation_examples(path: str | os.PathLike[str]) -> tuple[tuple[str, str], ...]:
@@ -78,8 +91,10 @@ def read_segmentation_examples(path: str | os.PathLike[str]) -> tuple[tuple[str,
 
 def _example_turn(path: str | os.PathLike[str], data: object, level: str) -> tuple[str, str]:
     match data.get(level) if isinstance(data, dict) else None:
-        case {"description": str(words), "segmentation": listed} if groups := _segments(listed):
-            code = "\n".join(group.code for group in groups)
+        case {"description": str(words), "segmentation": listed, **rest} if groups := _segments(
+            listed
+        ):
+            code = str(rest.get("code") or "\n".join(group.code for group in groups))
             reply = json.dumps({"groups": [asdict(g) for g in groups]}, ensure_ascii=False)
             return render("segmentation_request", code=code, words=words), reply
     raise InputError(
@@ -99,21 +114,26 @@ def read_segmentation(
     """
     groups = _segments(_find_groups(reply))
     words, program = _letters(as_data(response)), _squashed(code)
-    found = (adapter.find_signature(code, name) for name in adapter.function_names(code))
-    signatures = [_squashed(signature.text) for signature in found if signature]
-    steps: dict[str, str] = {}
+    only_signature = _signature_test(code, adapter)
+    steps: list[str] = []
     for group in groups:
         pieces = [_letters(piece) for piece in re.split(r"\.\.\.|…", group.explanation_portion)]
         if not all(piece in words for piece in pieces):
             return None
         if not all(_squashed(line) in program for line in group.code.splitlines()):
             return None
-        phrase, lines = "".join(pieces), _squashed(group.code)
-        restates = any(lines.rstrip("{:") in signature for signature in signatures)
+        phrase = "".join(pieces)
         repeats = any(phrase in seen or seen in phrase for seen in steps)
-        if phrase and lines and not restates and not repeats:
-            steps[phrase] = lines
+        if phrase and not repeats and not only_signature(group.code):
+            steps.append(phrase)
     return Segmentation(groups, len(steps)) if steps else None
+
+
+def _signature_test(code: str, adapter: "LanguageAdapter") -> Callable[[str], bool]:
+    """Tells whether an excerpt of this code holds nothing, or nothing but a signature."""
+    found = (adapter.find_signature(code, name) for name in adapter.function_names(code))
+    signatures = ["", *(_squashed(signature.text) for signature in found if signature)]
+    return lambda excerpt: any(_squashed(excerpt).rstrip("{:") in text for text in signatures)
 
 
 def _find_groups(reply: str) -> object:

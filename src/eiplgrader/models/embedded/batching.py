@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Generator
 from dataclasses import dataclass
+from typing import cast
 
 from eiplgrader.errors import GenerationError
 from eiplgrader.models.embedded.network import Floats, Network
@@ -10,7 +11,7 @@ from eiplgrader.models.embedded.tree import Node, TokenTree
 from eiplgrader.models.messages import Reply
 
 Writer = Generator[list[int], Floats, Reply]
-"""Yields tokens to append, is sent the logits that follow them, and returns the reply."""
+"""Yields all the tokens so far, is sent the logits that follow them, and returns the reply."""
 
 TOKENS_A_PASS = 128
 STEMS_KEPT = 2
@@ -27,6 +28,16 @@ class _Call:
     fed: int = 0
     reply: Reply | None = None
 
+    def advance(self, logits: Floats) -> None:
+        try:
+            tokens = self.writer.send(logits)
+        except StopIteration as finished:
+            self.reply = finished.value
+            return
+        if tokens[: self.fed] != self.tokens:
+            self.fed = 0  # new text has changed how the old is split into tokens
+        self.tokens = tokens
+
 
 class Batcher:
     """It has no thread of its own: the waiting callers take turns to run a pass for all."""
@@ -41,7 +52,10 @@ class Batcher:
 
     def run(self, writer: Writer, stem_length: int, cancelled: threading.Event) -> Reply:
         """The first `stem_length` tokens are kept for later calls, which will start with them."""
-        tokens = list(next(writer))
+        try:
+            tokens = next(writer)
+        except StopIteration as finished:  # there was nothing to choose
+            return cast(Reply, finished.value)
         call = _Call(writer, tokens, tuple(tokens[:stem_length]), self._tree.root)
         with self._turn:
             self._calls.append(call)
@@ -84,22 +98,20 @@ class Batcher:
         self._tree.compute()
         for call in calls:
             if call.fed == len(call.tokens) and call.tip.logits is not None:
-                try:
-                    call.tokens += call.writer.send(call.tip.logits)
-                except StopIteration as finished:
-                    call.reply = finished.value
+                call.advance(call.tip.logits)
 
     def _feed(self, call: _Call) -> None:
         tree = self._tree
         if not call.fed:
             call.tip = tree.root
         while call.fed < len(call.tokens):
-            key = (call.tokens[call.fed], call.fed == len(call.tokens) - 1)
-            if key not in call.tip.children:
+            token, is_last = call.tokens[call.fed], call.fed == len(call.tokens) - 1
+            node = call.tip.children.get(token)
+            if node is None or (is_last and not node.wants_logits):
                 if tree.waiting >= TOKENS_A_PASS or len(tree) == tree.capacity:
                     return
-                tree.add(call.tip, *key)
-            call.tip, call.fed = call.tip.children[key], call.fed + 1
+                node = tree.add(call.tip, token, wants_logits=is_last)
+            call.tip, call.fed = node, call.fed + 1
             if call.fed == len(call.stem):
                 self._stems.pop(call.stem, None)
                 self._stems[call.stem] = call.tip

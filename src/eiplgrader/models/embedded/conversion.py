@@ -49,7 +49,7 @@ class _Graph:
         self.layers, self.heads = config["num_hidden_layers"], config["num_attention_heads"]
         self.key_heads = config.get("num_key_value_heads") or self.heads
         self.head_size = config.get("head_dim") or config["hidden_size"] // self.heads
-        files = [safe_open(path, "numpy") for path in checkpoint.weight_files()]
+        files: list[Any] = [safe_open(path, "numpy") for path in checkpoint.weight_files()]
         self._sources = {name: file for file in files for name in file.keys()}  # noqa: SIM118
         self._weights = weights
         self._nodes: list[NodeProto] = []
@@ -127,10 +127,12 @@ class _Graph:
         weight = self.tensor(f"{name}.weight")
         outputs, inputs = weight.shape
         block = next((size for size in _BLOCK_SIZES if inputs % size == 0), _BLOCK_SIZES[-1])
+        levels, scales = quantise(weight, block)
         state = self._node(
             "MatMulNBits",
             state,
-            *map(self._large, quantise(weight, block)),
+            self._large(levels),
+            self._large(scales),
             domain="com.microsoft",
             K=inputs,
             N=outputs,

@@ -6,7 +6,7 @@ from eiplgrader.models.embedded.batching import Batcher
 from eiplgrader.models.embedded.checkpoint import Checkpoint
 from eiplgrader.models.embedded.network import Network
 from eiplgrader.models.embedded.vocabulary import Vocabulary
-from eiplgrader.models.embedded.writing import write
+from eiplgrader.models.embedded.writing import Scribe
 from eiplgrader.models.messages import Prompt, Reply, Stop
 
 CONTEXT = 4096
@@ -24,5 +24,9 @@ class Engine:
         room = self._context - len(self._vocabulary.encode(text + prompt.opening))
         if room <= 0:
             return Reply("", Stop.CUT_OFF)
-        writer = write(prompt, text, self._vocabulary, min(max_tokens, room))
+        scribe = Scribe(prompt, text, self._vocabulary)
+        if prompt.form:
+            writer = scribe.fill_in(prompt.form(), room)
+        else:
+            writer = scribe.write(min(max_tokens, room))
         return self._batcher.run(writer, stem_length, cancelled)

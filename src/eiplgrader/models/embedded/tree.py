@@ -14,7 +14,7 @@ class Node:
     slot: int
     wants_logits: bool = False
     logits: Floats | None = None
-    children: dict[tuple[int, bool], "Node"] = field(default_factory=dict)
+    children: dict[int, "Node"] = field(default_factory=dict)
 
 
 class TokenTree:
@@ -36,7 +36,7 @@ class TokenTree:
 
     def add(self, parent: Node, token: int, wants_logits: bool) -> Node:
         node = Node(token, len(self._nodes), wants_logits)
-        parent.children[token, wants_logits] = node
+        parent.children[token] = node
         self._nodes.append(node)
         self._sees[node.slot] = self._sees[parent.slot]
         self._sees[node.slot, node.slot] = True
@@ -55,7 +55,7 @@ class TokenTree:
 
     def prune(self, tips: Iterable[Node], at_least: int = 1) -> None:
         """Drop all but the paths to `tips`, provided that this frees `at_least` slots."""
-        alive = self._sees[[tip.slot for tip in tips], : len(self)].any(axis=0)
+        alive = np.logical_or.reduce(self._sees[[tip.slot for tip in tips], : len(self)])
         kept = np.flatnonzero(alive)
         if len(self) - len(kept) < at_least:
             return

@@ -2,7 +2,7 @@
 
 import re
 import time
-from os.path import commonprefix
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from jinja2 import TemplateError
@@ -50,7 +50,7 @@ class Vocabulary:
         ]
         text = self._render(messages)
         without = self._render([*messages[:-1], {"role": "user", "content": ""}])
-        return text, max(len(self.encode(commonprefix([text, without]))) - 1, 0)
+        return text, max(len(self.encode(text[: shared_length(text, without)])) - 1, 0)
 
     def _render(self, messages: list[dict[str, str]]) -> str:
         try:
@@ -63,6 +63,12 @@ class Vocabulary:
         # Some templates have no place for a system message.
         first = f"{messages[0]['content']}\n\n{messages[1]['content']}"
         return self._render([{"role": "user", "content": first}, *messages[2:]])
+
+
+def shared_length(*sequences: Sequence[object]) -> int:
+    """How long a start they have in common."""
+    columns = enumerate(zip(*sequences, strict=False))
+    return next((i for i, column in columns if len(set(column)) > 1), min(map(len, sequences)))
 
 
 def _refuse(message: str) -> NoReturn:

@@ -1,14 +1,14 @@
 """Choosing the tokens of one reply."""
 
 from collections.abc import Generator
-from os.path import commonprefix
+from contextlib import suppress
 
 import numpy as np
 
 from eiplgrader.models.embedded.batching import Writer
 from eiplgrader.models.embedded.network import Floats
-from eiplgrader.models.embedded.vocabulary import Vocabulary
-from eiplgrader.models.messages import Prompt, Reply, Stop
+from eiplgrader.models.embedded.vocabulary import Vocabulary, shared_length
+from eiplgrader.models.messages import Form, Prompt, Reply, Stop
 
 TEMPERATURE = 0.5
 CANDIDATES = 40
@@ -18,66 +18,79 @@ CLEAR_PREFERENCE = 0.9
 """How likely `instead` must be. Below that, the reply is written and carries the doubt."""
 
 
-def write(prompt: Prompt, text: str, vocabulary: Vocabulary, max_tokens: int) -> Writer:
-    """`text` is the prompt as the model's template lays it out."""
-    asked, opened = vocabulary.encode(text), vocabulary.encode(text + prompt.opening)
-    fork = len(commonprefix([asked, opened]))
-    confidence, unfed = None, asked[:fork]
-    if prompt.instead and prompt.opening:
-        other = vocabulary.encode(text + prompt.instead)
-        fork = len(commonprefix([opened, other]))
-        logits, unfed = (yield opened[:fork]), []
-        confidence = float(_softmax(logits[[opened[fork], other[fork]]])[0])
-        if 1 - confidence >= CLEAR_PREFERENCE:
-            return Reply(prompt.instead, Stop.FINISHED, fork, 1, 1 - confidence)
-    else:
-        logits = None
-    reply = _Draft(prompt, vocabulary, opened[fork:])
-    stop = yield from reply.finish(unfed, logits, max_tokens)
-    return Reply(reply.text, stop, fork, len(reply.tokens), confidence)
+class Scribe:
+    """Writes one reply. `text` is the prompt as the model's template lays it out."""
 
-
-class _Draft:
-    def __init__(self, prompt: Prompt, vocabulary: Vocabulary, opening: list[int]) -> None:
-        self._prompt, self._vocabulary = prompt, vocabulary
+    def __init__(self, prompt: Prompt, text: str, vocabulary: Vocabulary) -> None:
+        self._prompt, self._text, self._vocabulary = prompt, text, vocabulary
         self._random = np.random.default_rng()
-        # The opening's last token is drawn anew, since it may be half of a usual one, like "):".
-        self.tokens, self._held_back = opening[:-1], opening[-1:]
 
-    @property
-    def text(self) -> str:
-        return self._vocabulary.decode(self.tokens)
-
-    def finish(
-        self, unfed: list[int], logits: Floats | None, max_tokens: int
-    ) -> Generator[list[int], Floats, Stop]:
-        new, stop_after = unfed + self.tokens, self._prompt.stop_after
-        while len(self.tokens) < max_tokens:
-            if new or logits is None:
-                logits = yield new
-            new = [self._draw(logits)]
-            if new[0] in self._vocabulary.ends:
-                return Stop.FINISHED
-            self.tokens += new
-            if stop_after and stop_after in self.text[len(self._prompt.opening) :]:
-                return Stop.FINISHED
-        return Stop.CUT_OFF
-
-    def _draw(self, logits: Floats) -> int:
-        candidates = np.argpartition(logits, -CANDIDATES)[-CANDIDATES:].tolist()
-        if self._held_back:
-            begun = self._vocabulary.decode(self.tokens + self._held_back)
-            candidates = [
+    def write(self, max_tokens: int) -> Writer:
+        prompt, vocabulary, confidence = self._prompt, self._vocabulary, None
+        tokens = self._encode(prompt.opening)
+        start = shared_length(self._encode(""), tokens)
+        if prompt.instead and prompt.opening:
+            other = self._encode(prompt.instead)
+            fork = shared_length(tokens, other)
+            logits = yield tokens[:fork]
+            confidence = float(_softmax(logits[[tokens[fork], other[fork]]])[0])
+            if 1 - confidence >= CLEAR_PREFERENCE:
+                return Reply(prompt.instead, Stop.FINISHED, start, 1, 1 - confidence)
+        if len(tokens) > start:
+            # The opening's last token is drawn anew, since it may be half of one such as "):".
+            logits = yield tokens[:-1]
+            fitting = [
                 token
-                for token in candidates
-                if self._vocabulary.decode([*self.tokens, token]).startswith(begun)
-            ] or self._held_back
-            self._held_back = []
+                for token in _likeliest(logits)
+                if vocabulary.decode([*tokens[start:-1], token]).startswith(prompt.opening)
+            ]
+            tokens = [*tokens[:-1], self._draw(logits, fitting or tokens[-1:])]
+        text, stop = vocabulary.decode(tokens[start:]), Stop.CUT_OFF
+        while stop is Stop.CUT_OFF and len(tokens) - start < max_tokens:
+            logits = yield tokens
+            tokens = [*tokens, self._draw(logits, _likeliest(logits))]
+            text = vocabulary.decode(tokens[start:])
+            closed = prompt.stop_after and prompt.stop_after in text[len(prompt.opening) :]
+            if closed or tokens[-1] in vocabulary.ends:
+                stop = Stop.FINISHED
+        return Reply(text, stop, start, len(tokens) - start, confidence)
+
+    def fill_in(self, form: Form, max_tokens: int) -> Writer:
+        """Text that the form dictates is read in one pass, not a token at a time."""
+        text, stop, asked = "", Stop.FINISHED, self._encode("")
+        with suppress(StopIteration):
+            options = next(form)
+            while True:
+                replies = [self._vocabulary.encode(text + option) for option in options]
+                if max(map(len, replies)) > max_tokens:
+                    stop = Stop.CUT_OFF
+                    break
+                chosen = yield from self._choose([asked + reply for reply in replies])
+                text += options[chosen]
+                options = form.send(chosen)
+        return Reply(text, stop, len(asked), len(self._vocabulary.encode(text)))
+
+    def _choose(self, options: list[list[int]]) -> Generator[list[int], Floats, int]:
+        left = options
+        while (fork := shared_length(*left)) < min(map(len, left)):
+            logits = yield left[0][:fork]
+            token = self._draw(logits, list({option[fork] for option in left}))
+            left = [option for option in left if option[fork] == token]
+        return options.index(min(left, key=len))
+
+    def _encode(self, reply: str) -> list[int]:
+        return self._vocabulary.encode(self._text + reply)
+
+    def _draw(self, logits: Floats, candidates: list[int]) -> int:
         scores = logits[candidates]
         temperature = TEMPERATURE if self._prompt.temperature is None else self._prompt.temperature
         likely = scores >= scores.max() + np.log(LEAST_SHARE)
         chances = _softmax(np.where(likely, scores / max(temperature, 1e-4), -np.inf))
         return int(self._random.choice(candidates, p=chances))
+
+
+def _likeliest(logits: Floats) -> list[int]:
+    return list(np.argpartition(logits, -CANDIDATES)[-CANDIDATES:].tolist())
 
 
 def _softmax(scores: Floats) -> Floats:
