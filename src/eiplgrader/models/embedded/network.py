@@ -26,7 +26,6 @@ class Network:
             conversion.convert(checkpoint, folder)
 
         folder = cache.product("model", [GRAPH_VERSION, checkpoint.stamp()], convert)
-        onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         options.log_severity_level = 3
