@@ -184,9 +184,10 @@ def _percent(share: float | None) -> str:
 
 
 def _kappa(found: "Agreement") -> str:
-    if found.kappa_interval is None:
+    if found.kappa is None or found.kappa_interval is None:
         return "-"
-    return "{:.2f} ({:.2f} to {:.2f})".format(found.kappa, *found.kappa_interval)
+    low, high = found.kappa_interval
+    return f"{found.kappa:.2f} ({low:.2f} to {high:.2f})"
 
 
 _FIGURES: dict[str, Callable[["Agreement"], str]] = {
