@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from eiplgrader.languages.cfamily import gcc
 from eiplgrader.languages.sandboxed import COMPILE_SECONDS, compiling
 from eiplgrader.sandbox.command import Command
 from eiplgrader.sandbox.process import Process
@@ -15,7 +16,10 @@ _Started = tuple[Process, Scratch]
 
 
 class RejectedError(Exception):
-    """The compiler ended without a library; the argument is what it said."""
+    """The compiler found errors, which another reading of the program may not have."""
+
+    def __init__(self, complaint: str) -> None:
+        self.complaint = complaint
 
 
 class WaitingCompilers:
@@ -32,7 +36,7 @@ class WaitingCompilers:
             self._waiting[arguments].append(self._start(arguments))
             ending = process.wait(COMPILE_SECONDS)
         if ending.status:
-            raise RejectedError(ending.output)
+            raise RejectedError(gcc.complaint_in(ending.output))
         return scratch.read(LIBRARY)
 
     def close(self) -> None:

@@ -136,7 +136,7 @@ class GccExecutor(CompiledLanguageExecutor):
             try:
                 return compiled(attempt)
             except RejectedError as rejection:
-                last, complaint = attempt, _complaint(rejection)
+                last, complaint = attempt, rejection.complaint
                 attempt = self._after(last, complaint)
         try:
             return compiled(Attempt(None, missing_headers=last.missing_headers))
@@ -147,11 +147,11 @@ class GccExecutor(CompiledLanguageExecutor):
             try:
                 compiled(last, target=None)
             except RejectedError as rejection:
-                complaint = _complaint(rejection)
+                complaint = rejection.complaint
             else:
                 text = target.function.signature.text
                 raise errors.ParameterTypeError(f"{text} cannot be called with the test's values")
-        raise compile_failure(complaint)
+        raise compile_failure(complaint.replace(OWN, ""))
 
     def _after(self, failed: Attempt, complaint: str) -> Attempt | None:
         header, missing = gcc.missing_header(complaint), failed.missing_headers
@@ -251,15 +251,6 @@ class GccExecutor(CompiledLanguageExecutor):
         preludes = (file.read_text("utf-8") for file in self.harness.glob("prelude*"))
         # Including assert.h again is how a program turns its assertions on or off.
         return frozenset(_INCLUDE.findall("".join(preludes))) - {"assert.h", "cassert"}
-
-
-def _complaint(rejection: RejectedError) -> str:
-    """The compiler's errors. Without any, it broke down or broke a limit, and would again."""
-    said = str(rejection).replace(OWN, "")
-    if complaint := gcc.diagnostics(said):
-        if "ld returned" not in complaint and "No space left" not in said:
-            return complaint
-    raise compile_failure(re.sub(r"(?m)^In file included from .*\n(\s+from .*\n)*", "", said))
 
 
 def _lengths(call: Call) -> tuple[int | None, int | None, list[int]]:

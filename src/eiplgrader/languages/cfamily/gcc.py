@@ -6,10 +6,14 @@ import shutil
 from pathlib import Path
 
 from eiplgrader import errors
+from eiplgrader.languages.sandboxed import compile_failure
 from eiplgrader.languages.toolchain import Toolchain, find_program, libraries_beside, probe
 
 _DIAGNOSTIC = re.compile(r"\berror: |^solution\.\w+:\d+: +required from")
 _FOLDERS = re.compile(r"^/\S*/(?=[^/\s]+:)")
+_CONTEXT = re.compile(r"(In file included| +) from ")
+_BREAKDOWN = re.compile(r"internal compiler error|ld returned|No space left|quota exceeded")
+_MACHINE_FAULT = re.compile(r"^[^\s:]+: fatal error: ((Killed signal|cannot execute) .*)", re.M)
 _MISSING_HEADER = re.compile(r"solution\.\w+:\d+: fatal error: (\S+): No such file or directory")
 
 
@@ -49,10 +53,18 @@ def major_version(toolchain: Toolchain) -> int:
     return int(re.split(r"\D", toolchain.version)[0])
 
 
-def diagnostics(output: str) -> str:
-    """The errors alone, with the lines of the program that led to those in a template."""
-    lines = (_FOLDERS.sub("", line) for line in output.split("\n") if _DIAGNOSTIC.search(line))
-    return "\n".join(dict.fromkeys(lines))
+def complaint_in(output: str) -> str:
+    """A failed compiler's errors, with the program's lines that led to those in a template.
+
+    Raises the final error where the compiler broke down or broke a limit, as it would again.
+    """
+    if fault := _MACHINE_FAULT.search(output):
+        raise errors.GraderFaultError(f"The compiler could not do its work: {fault[1]}")
+    lines = [_FOLDERS.sub("", line) for line in output.split("\n") if not _CONTEXT.match(line)]
+    found = dict.fromkeys(filter(_DIAGNOSTIC.search, lines))
+    if not found or _BREAKDOWN.search(output):
+        raise compile_failure("\n".join(lines))
+    return "\n".join(found)
 
 
 def missing_header(output: str) -> str | None:

@@ -10,11 +10,11 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 Edit = tuple[int, int, str]
-_DEMO_NAMES = ("main", "_tmain")
+_WORDS = (*NAMES, "field_identifier")
 
 
 def words_in(node: "Node") -> set[str]:
-    return {syntax.text(found) for found in syntax.walk(node) if found.type in NAMES}
+    return {syntax.text(found) for found in syntax.walk(node) if found.type in _WORDS}
 
 
 def without_demo(root: "Node", function_name: str) -> Iterator[Edit]:
@@ -22,7 +22,8 @@ def without_demo(root: "Node", function_name: str) -> Iterator[Edit]:
     kept, examples = [], []
     for item in file_items(root):
         name = syntax.text(name_of(item))
-        if (item.type == "function_definition" and name in _DEMO_NAMES and name != function_name) or (item.type.endswith("_statement") and function_name in words_in(item)):
+        is_main = item.type == "function_definition" and name == "main" != function_name
+        if is_main or (item.type.endswith("_statement") and function_name in words_in(item)):
             yield syntax.blank(item)
         elif item.type == "declaration" and name != function_name and _calls(item, function_name):
             examples.append(item)

@@ -23,6 +23,8 @@ _NUMBERS, _CONTAINERS, _LIBRARY = _PRELUDES = tuple(
 _CLASH = re.compile(r"ambigu|redeclared|redefinition|conflict")
 # Templates that a prelude brings unasked, and that would beat a program's own on ints.
 _OUTBID = frozenset({"gcd", "lcm", "clamp", "midpoint"})
+# GCC would put its own code for these in place of a call to the program's.
+_INLINED = ("abs", "labs", "llabs", "fabs", "isdigit", "isascii", "strlen", "strcmp", "strcpy")
 
 
 class CppExecutor(GccExecutor):
@@ -40,25 +42,21 @@ class CppExecutor(GccExecutor):
             "-w",
             "-fno-access-control",  # a method of a `class` is often left private
             "-fno-gnu-unique",  # or the library could not be unloaded
-            # A program's own `abs` is the one to call, and only as written may `sqrt` be constant.
-            *("-fno-builtin",) * (prelude is not None),
+            *(f"-fno-builtin-{name}" for name in _INLINED),
             # A helper that lacks its `return` is harmless while nobody uses the result.
             *("-fno-unreachable-traps",) * (version >= 13),
             *("-D_GLIBCXX_NO_ASSERTIONS",) * (version >= 15),
         )
 
     def first_attempt(self, root: "Node", call: Call) -> Attempt:
-        words, bare = set(), set()
+        words, needs_std = set(), False
+        own = declarations.own_names(root)
         for node in syntax.walk(root):
             if node.type in declarations.NAMES:
                 words.add(word := syntax.text(node))
-                is_library_type = word == "vector" or word in names.CONTAINER_NAMES
-                if is_library_type and node.type == "type_identifier":
-                    bare |= set() if names.is_qualified(node) else {word}
-        return Attempt(
-            _CONTAINERS if words & names.CONTAINER_NAMES else _NUMBERS,
-            using_std=bool(bare - declarations.own_names(root)),
-        )
+                needs_std = needs_std or (word not in own and names.asks_for_std(node))
+        prelude = _CONTAINERS if words & names.CONTAINER_NAMES else _NUMBERS
+        return Attempt(prelude, using_std=needs_std)
 
     def next_attempt(self, failed: Attempt, complaint: str) -> Attempt | None:
         if _CLASH.search(complaint) and not failed.renamed:

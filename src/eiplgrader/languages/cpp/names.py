@@ -29,6 +29,15 @@ def is_qualified(node: "Node") -> bool:
     return scope is not None and scope != node
 
 
+def asks_for_std(node: "Node") -> bool:
+    """Whether a name is plainly the library's but lacks its `std::`, or the program opens `std`."""
+    word = syntax.text(node)
+    if word == "std":
+        return node.parent is not None and node.parent.type == "using_declaration"
+    is_type = node.type == "type_identifier" and (word == "vector" or word in CONTAINER_NAMES)
+    return (is_type or word == "cout") and not is_qualified(node)
+
+
 def renaming(
     root: "Node", names: Collection[str], prefix: str, parse: "Callable[[str], Tree]"
 ) -> Iterator[Edit]:
