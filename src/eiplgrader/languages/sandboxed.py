@@ -58,7 +58,9 @@ class SandboxedExecutor(LanguageExecutor):
         message = errors.missing_compiler if config.compile_command else errors.missing_runtime
         program = os.path.realpath(find_program(name, missing=message(name, config.display_name)))
         version = f"{program} {Path(program).stat().st_mtime_ns}"
-        return Toolchain({"main": program}, version, libraries_beside(program))
+        prefixes = (Path(program).parent.parent, Path("/usr"))
+        own = (str(prefix / part) for prefix in prefixes for part in ("bin", "include", "libexec"))
+        return Toolchain({"main": program}, version, libraries_beside(program), tuple(own))
 
     @abstractmethod
     def build(self, code: str, call: Call, scratch: Scratch) -> Launch:
