@@ -1,6 +1,6 @@
-"""Haskell."""
+"""Haskell, compiled by a warm GHC and run in a prebuilt host."""
 
 from eiplgrader.languages.haskell.adapter import HaskellAdapter
-from eiplgrader.languages.sandboxed import CompiledLanguageExecutor
+from eiplgrader.languages.haskell.executor import HaskellExecutor
 
-LANGUAGE = (HaskellAdapter, CompiledLanguageExecutor)
+LANGUAGE = (HaskellAdapter, HaskellExecutor)
