@@ -68,7 +68,7 @@ class GoAdapter(StandardAdapter):
         aliases=("golang",),
         dialect=DIALECT,
         keywords=frozenset(_KEYWORDS.split()),
-        prompt_notes="Use only the standard library.",
+        prompt_notes="Write for Go 1.19, with the standard library alone.",
         self_test="func foo(a int, b int) int {\n\treturn a + b\n}\n",
         install_hint="Install Go, 1.19 or newer, such as Debian's golang-go.",
     )

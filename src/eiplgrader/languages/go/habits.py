@@ -41,6 +41,7 @@ class Program:
 def read_program(code: str, root: "Node", function: str) -> Program:
     headers = [n for n in root.children if n.type in ("package_clause", "import_declaration")]
     dropped = {*headers, *_demonstration(root, function)}
+    dropped |= {node for node in root.children if _is_left_over(node, dropped)}
     nodes = [n for n in syntax.walk(root, lambda n: n not in dropped) if n not in dropped]
     declarations = [node for node in root.named_children if node not in dropped]
     declared = {name for node in declarations for name in _names(node)}
@@ -78,6 +79,12 @@ def _demonstration(root: "Node", function: str) -> list["Node"]:
     return statements + syntax.unreferenced(root, candidates, statements, _names)
 
 
+def _is_left_over(node: "Node", dropped: set["Node"]) -> bool:
+    if node.type == "comment":
+        return syntax.text(node).startswith("//go:build")
+    return node.type == ";" and node.prev_sibling in dropped
+
+
 def _is_statement(node: "Node") -> bool:
     return node.type.endswith("_statement") or node.type in ("short_var_declaration", "block")
 
@@ -90,8 +97,11 @@ def _may_be_for_show(node: "Node", function: str) -> bool:
         return names[0] == "main" or names[0].startswith(_TEST_PREFIXES)
     if node.type != "var_declaration":
         return False
-    # `var _ = prepare()` is there for its effect.
-    return "_" not in names or any(syntax.text(part) == function for part in syntax.walk(node))
+    # `var ready = prepare()` is there for its effect.
+    parts = list(syntax.walk(node))
+    return any(part.text == function.encode() for part in parts) or not any(
+        part.type == "call_expression" for part in parts
+    )
 
 
 def _names(declaration: "Node") -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Compiling in a warm javac, and running the classes in a JVM that was started ahead."""
 
 from base64 import b64decode
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,15 @@ class JavaExecutor(CompiledLanguageExecutor):
         self.spares.stock(command, _SPARE_RUNTIMES)
         root = self.adapter.parse(code).root_node
         unit = habits.compilation_unit(code, root, call.function_name, self._standard_names)
-        preamble = self._classes(unit) + tokens.encode(overloads.target(root, call))
+        try:
+            classes = self._classes(unit)
+        except errors.CompilationError:
+            if unit.base_module_only:
+                raise
+            # An added import may have hidden a class of the same name, such as java.sql.Date.
+            none = replace(self._standard_names, classes={})
+            classes = self._classes(habits.compilation_unit(code, root, call.function_name, none))
+        preamble = classes + tokens.encode(overloads.target(root, call))
         return Launch(command, preamble, spares=_SPARE_RUNTIMES)
 
     def cleanup(self) -> None:

@@ -40,9 +40,8 @@ def compilation_unit(code: str, root: "Node", function: str, standard: StandardN
     start = body[0].start_byte if body else root.end_byte
     kept = [node for node in imports if _is_needed(node, used - declared)]
     late = [node for node in kept if node.start_byte > start]
-    missing = (used - declared - {_path(node).rpartition(".")[2] for node in kept}) & {
-        *standard.classes
-    }
+    imported = {_path(node).rpartition(".")[2] for node in kept}
+    missing = (used - declared - imported).intersection(standard.classes)
     head = "".join(f"import {standard.classes[name]}; " for name in sorted(missing))
     head += "".join(f"{syntax.head_text(node, None)} " for node in late)
 
@@ -68,10 +67,18 @@ def _demonstration(root: "Node", function: str) -> list["Node"]:
     """Main methods, unit tests, and statements outside any method with their variables."""
     found = [node for node in methods(root) if _is_demonstration(node, function)]
     outside = [node for node in root.named_children if _is_statement(node)]
-    variables = [node for node in root.named_children if node.type == _VARIABLE]
+    variables = [node for node in root.named_children if _may_be_for_show(node, function)]
     if root.has_error and not any(_is_sound(node, function) for node in methods(root)):
         return found  # those may be the remains of a method that does not parse
     return found + outside + syntax.unreferenced(root, variables, found + outside, _variable_names)
+
+
+def _may_be_for_show(node: "Node", function: str) -> bool:
+    """A static or private variable is a field, whose initialiser may be there for its effect."""
+    return node.type == _VARIABLE and (
+        _NOT_AT_TOP_LEVEL.isdisjoint(_modifiers(node))
+        or any(part.text == function.encode() for part in syntax.walk(node))
+    )
 
 
 def _is_sound(method: "Node", function: str) -> bool:

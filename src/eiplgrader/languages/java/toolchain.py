@@ -17,11 +17,14 @@ _SOURCES = Path(__file__).with_name("harness")
 _REHEARSAL = _SOURCES / "Rehearsal.java"
 _BUILD_SECONDS = 120
 _OPTIONS = (
-    *("-XX:+UseSerialGC", "-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable"),
+    *("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable"),
     *("-XX:ActiveProcessorCount=2", "-XX:-UseContainerSupport"),  # the same on every machine
     *("-Xms32m", "-Xmx640m", "-Dfile.encoding=UTF-8", "-Djava.awt.headless=true"),
 )
-_OWN_OPTIONS = {"Compiler": ("-Xss16m",), "Harness": ()}
+_OWN_OPTIONS = {
+    "Compiler": ("-XX:+UseSerialGC", "-Xss16m"),
+    "Harness": ("-XX:+UseG1GC",),  # with G1 alone, JDK 17 maps its start-up objects ready-made
+}
 
 
 @dataclass(frozen=True)
@@ -44,9 +47,10 @@ def find_jdk() -> Toolchain:
         major, version = 0, ""
     if major < OLDEST_VERSION:
         raise errors.ToolchainError(f"{javac} is too old: install JDK {OLDEST_VERSION} or newer")
+    # Without /dev/random, SecureRandom spends seconds on a seed of its own.
     # Debian keeps the settings under /etc, and conda the shared libraries in the folder above.
     settings_files = [home / "lib" / "jvm.cfg", *(home / "conf").rglob("*")]
-    readable = [home, *(file for file in settings_files if file.is_symlink())]
+    readable = [home, Path("/dev/random"), *(file for file in settings_files if file.is_symlink())]
     readable += [home.parent] if home.parent.name == "lib" else []
     programs = {name: str(home / "bin" / name) for name in ("java", "javac")}
     return Toolchain(programs, version, tuple(map(os.path.realpath, readable)))

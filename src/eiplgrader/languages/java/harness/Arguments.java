@@ -101,7 +101,7 @@ final class Arguments {
             for (int i = 0; i < tokens.length; i++) Array.set(array, i, decode(tokens[i], item));
             return array;
         }
-        if (raw.isRecord()) return record(tokens, raw);
+        if (Program.isTuple(raw)) return tuple(tokens, type, raw);
         if (Map.Entry.class.isAssignableFrom(raw) && tokens.length == 2) {
             Object[] pair = decodeAll(tokens, new Type[] {item(type, 0), item(type, 1)});
             return raw.isAssignableFrom(AbstractMap.SimpleEntry.class)
@@ -120,19 +120,19 @@ final class Arguments {
         return streamed ? items.stream() : items;
     }
 
-    private static Object record(Object[] tokens, Class<?> raw)
+    private static Object tuple(Object[] tokens, Type type, Class<?> raw)
             throws Mismatch, ReflectiveOperationException {
-        RecordComponent[] components = raw.getRecordComponents();
-        if (components.length != tokens.length) return NO_FIT;
-        Class<?>[] classes = new Class<?>[tokens.length];
-        Type[] types = new Type[tokens.length];
-        for (int i = 0; i < tokens.length; i++) {
-            classes[i] = components[i].getType();
-            types[i] = components[i].getGenericType();
+        for (Constructor<?> constructor : raw.getDeclaredConstructors()) {
+            Type[] types = constructor.getGenericParameterTypes();
+            if (types.length != tokens.length) continue;
+            for (int i = 0; i < types.length; i++) {
+                int variable = Arrays.asList(raw.getTypeParameters()).indexOf(types[i]);
+                if (variable >= 0) types[i] = item(type, variable);
+            }
+            constructor.setAccessible(true);
+            return constructor.newInstance(decodeAll(tokens, types));
         }
-        Constructor<?> constructor = raw.getDeclaredConstructor(classes);
-        constructor.setAccessible(true);
-        return constructor.newInstance(decodeAll(tokens, types));
+        return NO_FIT;
     }
 
     @SuppressWarnings("unchecked")

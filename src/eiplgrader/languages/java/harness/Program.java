@@ -22,6 +22,12 @@ final class Program extends ClassLoader {
         return loaded != null ? loaded : defineClass(name, bytes, 0, bytes.length);
     }
 
+    /** Whether this is a record, or another class of the program's that is no more than its fields. */
+    static boolean isTuple(Class<?> type) {
+        boolean plain = type.isRecord() || type.getSuperclass() == Object.class;
+        return plain && !type.isAnonymousClass() && type.getClassLoader() instanceof Program;
+    }
+
     /** Whether one call could leave anything behind for the next. */
     boolean hasState() {
         for (Class<?> owner : classes) {

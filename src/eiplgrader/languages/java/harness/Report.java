@@ -2,7 +2,7 @@ package eiplgrader;
 
 import java.lang.reflect.Array;
 import java.lang.reflect.Field;
-import java.lang.reflect.RecordComponent;
+import java.lang.reflect.Modifier;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.*;
@@ -38,9 +38,9 @@ final class Report {
         else if (value instanceof OptionalLong held) write(held.isEmpty() ? null : held.getAsLong());
         else if (value instanceof OptionalDouble held) write(held.isEmpty() ? null : held.getAsDouble());
         else if (value instanceof Enum<?> constant) quote(constant.name());
-        else if (value instanceof Record) tagged("tuple", components(value));
         else if (value instanceof Iterable<?> items) writeAll(items.iterator());
         else if (value instanceof BaseStream<?, ?> stream) writeAll(stream.iterator());
+        else if (Program.isTuple(value.getClass())) tagged("tuple", fields(value));
         else tagged("opaque", value.getClass().getSimpleName() + " object");
         depth--;
     }
@@ -77,13 +77,12 @@ final class Report {
         writeArray(items.toArray());
     }
 
-    private static Object[] components(Object record) throws ReflectiveOperationException {
-        RecordComponent[] components = record.getClass().getRecordComponents();
-        Object[] values = new Object[components.length];
-        for (int i = 0; i < values.length; i++) {
-            Field field = record.getClass().getDeclaredField(components[i].getName());
+    private static List<Object> fields(Object tuple) throws ReflectiveOperationException {
+        List<Object> values = new ArrayList<>();
+        for (Field field : tuple.getClass().getDeclaredFields()) {
+            if (field.isSynthetic() || Modifier.isStatic(field.getModifiers())) continue;
             field.setAccessible(true);
-            values[i] = field.get(record);
+            values.add(field.get(tuple));
         }
         return values;
     }
