@@ -4,6 +4,7 @@ No parser can do this. Squashed Python does not parse, and a sentence is valid H
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -44,7 +45,8 @@ _BLOCKS = (
     rf"\b(?:for|while|if) {_EXPRESSION}\{{ ",
     r"\bfor [^P¶;]{1,40}; [^P¶;]{1,60}; ",
     rf"\b(?:for|while|if) \( [^P¶]{{1,80}}?\) {_STATEMENT}",
-    r"(?:^|[¶:] )N (?:[NV\[\](),:] ){1,14}(?:¶ )?(?:\| [^P¶]{1,60}?)?= (?=[^P¶]{5})",
+    r"(?:^|[¶:] )N (?:[NV\[\](),:] ){1,14}(?:¶ )?(?:\| [^P¶]{1,60}?)?= "
+    r"(?=[^P¶]{20}|[^P¶]{3,20}(?:¶|$))",
     r"(?:^|[¶:] )N = N N (?=[^P¶]{0,200}(?:¶|$))",
     r"\b(?:const|let|var) N = (?:\( [^P¶]{0,80}?|N )=> ",
 )
@@ -130,13 +132,13 @@ def _shapes(tokens: Sequence[str]) -> list[str]:
 
 def _roles(tokens: Sequence[str], haskell: bool) -> list[str]:
     """A word is a name if it touches a bracket or an operator anywhere in the answer."""
-    names = set(PRELUDE) if haskell else set()
+    names, counts = set(PRELUDE) if haskell else set(), Counter(tokens)
     for before, token, after in zip(["\n", *tokens], tokens, [*tokens[1:], "\n"], strict=False):
-        if (
-            (_is_symbol(before) and before != ":")
-            or _is_symbol(after)
-            or (before, after) == ("in", "\n")
-        ):
+        # But code seldom puts a word that it uses once beside another, as "(running sum)" does.
+        if not haskell and counts[token] == 1 and (_is_plain(before) or _is_plain(after)):
+            continue
+        looped_over = (before, after) == ("in", "\n")
+        if (_is_symbol(before) and before != ":") or _is_symbol(after) or looped_over:
             names.add(token)
 
     def role(token: str) -> str:
@@ -150,6 +152,10 @@ def _roles(tokens: Sequence[str], haskell: bool) -> list[str]:
         return "N" if token in names or (spelt_as_a_name and token.isascii()) else "P"
 
     return list(map(role, tokens))
+
+
+def _is_plain(token: str) -> bool:
+    return len(token) > 2 and token.isalpha() and token not in KEYWORDS
 
 
 def _is_symbol(token: str) -> bool:
