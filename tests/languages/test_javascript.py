@@ -138,6 +138,13 @@ def test_a_rounded_integer_does_not_pass_for_the_exact_one():
         ("typeof x", 10**18, "number"),
         ("typeof x", 2**53 + 1, "bigint"),
         ("x % 10n", 123, 3),
+        ("{ x = x / 10n; return x }", 123, 12),
+        ("{ x = new Map(Object.entries(x)); return x.get('a') }", {"a": 1}, 1),
+        ("{ const n = x.length; x = new Set(x); x.add(5); return n }", [1, 1], 2),
+        ("{ if (!Array.isArray(x)) return x.a; for (const y of x) return y }", {"a": 1}, 1),
+        ("{ if (x === 0) return 0; x = BigInt(x); return x + 1n }", 0, 0),
+        ("[[new Set(), x.join('')]].map(([x, y]) => x.has(y))", [1], [False]),
+        ("((x) => x * 2n)(BigInt(x + 1))", 1, 4),
     ],
 )
 def test_arguments_take_the_form_that_the_function_uses(body, argument, value):

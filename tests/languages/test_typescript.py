@@ -21,14 +21,16 @@ ADD = "function foo(a: number, b: number): number { return a + b; }\n"
         "namespace Maths.Sums {\n"
         "export function foo(a: number, b: number): number { return b ? foo(a + 1, b - 1) : a } }",
         "export namespace Sums { export const foo = (a: number, b: number) => a + b }",
-        "class Sum { total = this.a + this.b; constructor(private a: number, readonly b: number) {} }"
+        "class Sum { total = this.a + this.b\n"
+        "constructor(private a: number, readonly b: number) {} }"
         "\nfunction foo(a: number, b: number) { return new Sum(a, b).total }",
         "function foo(a: string, b: string): string;\nfunction foo(a: number, b: number): number;\n"
         "function foo(a: any, b: any) { return a + b }",
         "const foo = <const T extends number,>(a: T, b: T, c?: T) => (<number>a + b!) as number",
         "const zero = { is: 0 } satisfies Record<string, number>\n"
         "function foo(this: void, a: number, b: number) { return a + b + zero.is }",
-        "type Sum = (a: number, b: number) => number\nconst foo: Sum = (a, b) => a + b\nexport = foo",
+        "type Sum = (a: number, b: number) => number\n"
+        "const foo: Sum = (a, b) => a + b\nexport = foo",
         "abstract class Solution { private static foo(a: number, b: number) { return a + b } }",
         "import type { X } from './x'\nimport assert = require('assert')\n"
         "function foo(a: X, b: Unknown): boolean { assert.ok(a); return a + b }\nexport {}",
@@ -90,8 +92,8 @@ def test_an_argument_is_never_rounded_to_fit(spelling, argument, details):
     ],
 )
 def test_lines_point_into_the_typescript(line_7, error):
-    code = f"interface A {{\n  b: number\n}}\nenum E {{ A, B, C }}\n\nfunction foo(a: A) {{\n{line_7}\n}}"
-    assert call(code, 1)["error"] == error
+    head = "interface A {\n  b: number\n}\nenum E { A, B, C }\n\nfunction foo(a: A) {\n"
+    assert call(head + line_7 + "\n}", 1)["error"] == error
 
 
 def test_a_program_too_deep_for_the_compiler_harms_no_other():

@@ -26,6 +26,7 @@ _MOST_TYPE_NODES = 200  # aliases can double at each step
 _ONLY_ON_SETS = frozenset({"has", "add", "delete"})
 _ONLY_ON_MAPS = frozenset({"has", "get", "set", "delete", "keys", "values", "entries", "forEach"})
 _ARITHMETIC = frozenset({"-", "*", "/", "%", "**", "+", "&", "|", "^", "<<", ">>"})
+_INSPECTORS = ("Array.isArray", "Object.", "BigInt", "Number.is", "Math.")
 _TYPE_DECLARATIONS = ("type_alias_declaration", "interface_declaration", "enum_declaration")
 
 
@@ -85,8 +86,30 @@ def _may_be_absent(parameter: trees.FormalParameter, uses: "dict[str, list[Node]
     )
 
 
+def _leaves_it_open(use: "Node") -> bool:
+    """Whether the name may come to hold something else, or the plain form is provided for."""
+    around = use.parent
+    if around is None or around.parent is None:
+        return True
+    is_first = use == around.named_children[0]
+    match around.type:
+        case "assignment_expression":
+            return is_first and around.named_children[-1].type != "binary_expression"
+        case "arguments":
+            return syntax.field_text(around.parent, "function").startswith(_INSPECTORS)
+        case "member_expression":
+            return trees.last_name(around) in ("length", "constructor")
+        case "formal_parameters" | "required_parameter" | "array_pattern":
+            return True
+        case "variable_declarator" | "arrow_function" | "subscript_expression" | "for_in_statement":
+            return is_first
+    return syntax.field_text(around, "operator") in ("typeof", "instanceof")
+
+
 def _used_as(uses: "list[Node]") -> Form:
     form: Form = {}
+    if any(map(_leaves_it_open, uses)):
+        return form
     for use in uses:
         around = use.parent
         if around is None or around.parent is None:
