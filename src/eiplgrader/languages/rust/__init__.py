@@ -1,6 +1,6 @@
-"""Rust."""
+"""Rust, compiled to a small shared library that a prebuilt host loads."""
 
 from eiplgrader.languages.rust.adapter import RustAdapter
-from eiplgrader.languages.sandboxed import CompiledLanguageExecutor
+from eiplgrader.languages.rust.executor import RustExecutor
 
-LANGUAGE = (RustAdapter, CompiledLanguageExecutor)
+LANGUAGE = (RustAdapter, RustExecutor)
