@@ -99,6 +99,14 @@ RIGHT = {
             function_name="bar",
         ),
     ),
+    "bytes as text": (
+        "unsigned char *foo(int[], unsigned char *s) { return s + 1; }",
+        case("b", "string", NUMBERS[0], ("string", "ab")),
+    ),
+    "a demo that breaks off": (
+        'int foo(void) { return 7; }\nint main() { printf("%d", foo()\n',
+        case(7, "int"),
+    ),
     "null": (
         "char *foo(char *s) { return s ? strchr(s, 'b') : s; }",
         *(case(out, "char*", ("char*", s)) for s, out in [("abc", "bc"), ("a", None), (None,) * 2]),
@@ -187,6 +195,7 @@ def test_wrong_values_fail(code, test):
         ("if (n < 0) return 0;", "Runtime error: the function ended without returning a value"),
         ("assert(n < 0);", "Runtime error: Aborted: solution.c:2: foo: Assertion `n < 0' failed."),
         ("int helper(int); return helper(n);", "Compilation failed: undefined symbol: helper"),
+        ("if (n) {", "Compilation failed: solution.c:3: error: expected declaration or statement"),
         ("return max(n, 0);", "Compilation failed: solution.c:2: error: implicit declaration"),
         ("#include <gmpx.h>\nmpz_t z;", "Runtime error: the module 'gmpx.h' is not installed"),
     ],

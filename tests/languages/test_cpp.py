@@ -25,7 +25,8 @@ ADDERS = {
     "attributes": """[[nodiscard]] constexpr auto foo([[maybe_unused]] int a, int &&b) noexcept
         -> int { return a + b; }""",
     "extern C": 'extern "C" { int foo(int a, int b) { return a + b; } }',
-    "a helper defined later": """int foo(int a, int b) { return plus_(a, b); }
+    "a helper defined later": """int foo(int a, int b) { return same(plus_(a, b)); }
+        template <class T> T same(T x) { return x; }
         static long plus_(int a, int b) { return a + b; }""",
     "a helper that returns nothing": """int total; int add(int n) { total += n; }
         int foo(int a, int b) { add(a); add(b); return total; }""",
@@ -73,7 +74,7 @@ def test_ways_to_write_a_function(name):
 
 RIGHT = {
     "a template": (
-        """template <typename T> T foo(const std::vector<T> &xs, T more) { return xs[0] + more; }""",
+        "template <typename T> T foo(const std::vector<T> &xs, T more) { return xs[0] + more; }",
         case("ab", "string", ("string[]", ["a"]), ("string", "b")),
         case(2.5, "T", ("vector<T>", [1.5]), ("T", 1.0)),
     ),
@@ -160,7 +161,8 @@ def test_types(name):
         ),
         (
             "struct S { S(int) {} int foo(int a, int b) { return b; } };",
-            "Parameter type mismatch: int foo(int a, int b) cannot be called with the test's values",
+            "Parameter type mismatch: "
+            "int foo(int a, int b) cannot be called with the test's values",
         ),
     ],
 )

@@ -57,6 +57,10 @@ def file_items(root: "Node") -> "Iterator[Node]":
     return (node for node in nodes if node.type not in _GROUPS and node.is_named)
 
 
+def without_template(item: "Node") -> "Node":
+    return item.named_children[-1] if item.type == "template_declaration" else item
+
+
 def functions(node: "Node", scope: Scope = Scope()) -> Iterator[Function]:
     """Definitions in namespaces and classes too, and lambdas that variables hold."""
     name = syntax.field_text(node, "name")
@@ -86,9 +90,7 @@ def class_names(root: "Node") -> set[str]:
 def own_names(root: "Node") -> set[str]:
     """What the program defines at the top level: functions, variables, types and constants."""
     found: list[Node | None] = []
-    for item in file_items(root):
-        if item.type == "template_declaration":
-            item = item.named_children[-1]
+    for item in map(without_template, file_items(root)):
         for declarator in item.children_by_field_name("declarator"):
             chain = _chain(declarator)
             is_prototype = item.type == "declaration" and _function_declarator(chain)
@@ -126,6 +128,8 @@ def exact_type(parameter: "Node", replacements: Mapping[str, str]) -> str:
     if name := name_of(parameter):
         is_array = name.parent is not None and name.parent.type == "array_declarator"
         cut = {name.parent: "(*)"} if is_array and name.parent else {name: ""}
+    elif chain := _chain(parameter.child_by_field_name("declarator")):
+        cut = {chain[-1]: "(*)"} if chain[-1].type == "abstract_array_declarator" else {}
     for child in parameter.children:
         is_default = child.type == "=" or child == parameter.child_by_field_name("default_value")
         if is_default or child.type in ("storage_class_specifier", "attribute_declaration"):

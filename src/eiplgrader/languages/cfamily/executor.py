@@ -35,6 +35,7 @@ OWN = "eiplgrader_own_"  # the prefix that keeps a program's name apart from a l
 _CALLER = "eiplgrader_caller"
 _SHARED_HARNESS = Path(__file__).with_name("harness")
 _INCLUDE = re.compile(r"^#include <(.+)>", re.MULTILINE)
+_END_OF_INPUT = re.compile(r"^(input\.h|stdin):\d+:", re.MULTILINE)
 _MOST_MISSING_HEADERS = 4
 
 
@@ -100,8 +101,9 @@ class GccExecutor(CompiledLanguageExecutor):
             raise
         scratch.write(LIBRARY, self._library(source, root, target, call))
         host = str(self._product("host", self._build_host) / "host")
-        points_to_one = self.adapter.type_of(call.expected_type).kind is Kind.OPTIONAL
-        plan = tokens.encode([target.size_at, target.row_sizes_at, points_to_one])
+        result = self.adapter.type_of(call.expected_type).kind
+        points_to = [result is Kind.OPTIONAL, result is Kind.STRING]
+        plan = tokens.encode([target.size_at, target.row_sizes_at, *points_to])
         return Launch(self.program_command(host, f"./{LIBRARY}", scratch=scratch), plan)
 
     def encode_calls(self, calls: Sequence[Call]) -> bytes:
@@ -143,7 +145,8 @@ class GccExecutor(CompiledLanguageExecutor):
         except RejectedError:
             if last.missing_headers:
                 raise errors.MissingImportError(last.missing_headers[0]) from None
-        if target and any(name in complaint for name in (_CALLER, self.caller_header)):
+        # The caller may be at fault, or be swallowed by an unclosed brace.
+        if target and (root.has_error or _CALLER in complaint or self.caller_header in complaint):
             try:
                 compiled(last, target=None)
             except RejectedError as rejection:
@@ -151,6 +154,8 @@ class GccExecutor(CompiledLanguageExecutor):
             else:
                 text = target.function.signature.text
                 raise errors.ParameterTypeError(f"{text} cannot be called with the test's values")
+        last_line = source.rstrip().count("\n") + 1
+        complaint = _END_OF_INPUT.sub(f"{self._file_name}:{last_line}:", complaint)
         raise compile_failure(complaint.replace(OWN, ""))
 
     def _after(self, failed: Attempt, complaint: str) -> Attempt | None:
@@ -168,8 +173,7 @@ class GccExecutor(CompiledLanguageExecutor):
             edits += [*habits.prototypes(root), *self.language_edits(root)]
         if target and call.inplace != "1":
             edits += habits.missing_return_trap(target.function)
-        name = f"solution{self.adapter.config.file_extensions[0]}"
-        unit = f'#line 1 "{name}"\n{syntax.edit(source, edits)}\n'
+        unit = f'#line 1 "{self._file_name}"\n{syntax.edit(source, edits)}\n'
         if target:
             unit += f'\n#line 1 "{_CALLER}"\n{self.caller(root, target, call)}\n'
         return self.adapted(unit, root, attempt)
@@ -234,6 +238,10 @@ class GccExecutor(CompiledLanguageExecutor):
             readable=[str(Path(product).parent)] if product else [],
             environment={"PATH": path, "LC_ALL": "C"},
         )
+
+    @property
+    def _file_name(self) -> str:
+        return f"solution{self.adapter.config.file_extensions[0]}"
 
     @cached_property
     def _harness_files(self) -> list[Path]:

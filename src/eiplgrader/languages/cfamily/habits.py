@@ -4,7 +4,13 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from eiplgrader.languages import syntax
-from eiplgrader.languages.cfamily.declarations import NAMES, Function, file_items, name_of
+from eiplgrader.languages.cfamily.declarations import (
+    NAMES,
+    Function,
+    file_items,
+    name_of,
+    without_template,
+)
 
 if TYPE_CHECKING:
     from tree_sitter import Node
@@ -22,6 +28,10 @@ def without_demo(root: "Node", function_name: str) -> Iterator[Edit]:
     kept, examples = [], []
     for item in file_items(root):
         name = syntax.text(name_of(item))
+        if item.type == "function_declarator" and name == "main" != function_name:
+            # It is too broken to be parsed, so where it ends is unknown.
+            yield (item.prev_sibling or item).start_byte, root.end_byte, ""
+            break
         is_main = item.type == "function_definition" and name == "main" != function_name
         if is_main or (item.type.endswith("_statement") and function_name in words_in(item)):
             yield syntax.blank(item)
@@ -43,14 +53,15 @@ def without_includes(root: "Node", headers: Collection[str]) -> Iterator[Edit]:
 
 def prototypes(root: "Node") -> Iterator[Edit]:
     """Declare a helper ahead of an earlier function that uses it."""
-    items = [item for item in file_items(root) if name_of(item)]
-    if sum(item.type == "function_definition" for item in items) < 2:
+    items = {item: without_template(item) for item in file_items(root)}
+    if sum(inner.type == "function_definition" for inner in items.values()) < 2:
         return
     declared: set[str] = set()
     first_user: dict[str, Node] = {}
-    for item in items:
-        name, body = syntax.text(name_of(item)), item.child_by_field_name("body")
-        if body and name in first_user and name not in declared and _can_be_declared(item, body):
+    for item, inner in items.items():
+        name, body = syntax.text(name_of(inner)), inner.child_by_field_name("body")
+        body = body if inner.type == "function_definition" else None
+        if body and name in first_user and name not in declared and _can_be_declared(inner, body):
             start = first_user[name].start_byte
             yield start, start, f"{syntax.head_text(item, body)}; "
         declared.add(name)

@@ -93,6 +93,8 @@ def _is_size(parameter: "Node", given: list[Type], dialect: Dialect) -> bool:
         return False
     if _declared(written[:-1], dialect).kind is not Kind.INT:
         return False
+    if given and given[0].kind is Kind.STRING:
+        return False
     # A list for the last parameter is usually an input, and a number for a reference may be one.
     if given and (given[0].kind is Kind.LIST or written.endswith("&")):
         return bool(_SIZE_NAME.search(syntax.text(name_of(parameter))))

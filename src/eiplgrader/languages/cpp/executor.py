@@ -113,7 +113,8 @@ class CppExecutor(GccExecutor):
                 yield syntax.blank(node)
 
     def _parameter_types(self, target: Target, call: Call) -> list[str]:
-        variables, bound = (*target.function.scope.type_variables, "auto"), {}
+        variables = (*target.function.scope.type_variables, "auto")
+        bound: dict[str, str] = {}
         each: list[dict[str, str]] = [{} for _ in target.parameters]
         tests = zip(target.parameters, call.parameter_types or (), call.arguments, strict=False)
         for index, (parameter, spelling, value) in enumerate(tests):

@@ -3,7 +3,8 @@
 
 #define EIPLGRADER_ANY(type) (*(type *)0)
 #define EIPLGRADER_POINTS(x) (__builtin_classify_type(x) == __builtin_classify_type((char *)0))
-#define EIPLGRADER_HAS_ITEMS(x) _Generic((x), void *: 0, const void *: 0, default: EIPLGRADER_POINTS(x))
+#define EIPLGRADER_HAS_ITEMS(x) \
+    _Generic((x), void *: 0, const void *: 0, default: EIPLGRADER_POINTS(x))
 #define EIPLGRADER_ITEM(type)                                                    \
     __typeof__(*__builtin_choose_expr(EIPLGRADER_HAS_ITEMS(EIPLGRADER_ANY(type)), \
                                       EIPLGRADER_ANY(type), (eiplgrader_shape *)0))
@@ -30,8 +31,10 @@
     typedef EIPLGRADER_ITEM(name##_1) name##_2;                                                \
     typedef EIPLGRADER_ITEM(name##_2) name##_3;                                                \
     eiplgrader_shape name##_shape[5] = {                                                       \
-        EIPLGRADER_LEVEL(name##_0, name##_shape + 1), EIPLGRADER_LEVEL(name##_1, name##_shape + 2), \
-        EIPLGRADER_LEVEL(name##_2, name##_shape + 3), EIPLGRADER_LEVEL(name##_3, name##_shape + 4)}
+        EIPLGRADER_LEVEL(name##_0, name##_shape + 1),                                          \
+        EIPLGRADER_LEVEL(name##_1, name##_shape + 2),                                          \
+        EIPLGRADER_LEVEL(name##_2, name##_shape + 3),                                          \
+        EIPLGRADER_LEVEL(name##_3, name##_shape + 4)}
 
 #define EIPLGRADER_ARGUMENT(name, ...)   \
     EIPLGRADER_SHAPE(name, __VA_ARGS__); \

@@ -1,7 +1,8 @@
 /* Runs a program's tests. Its library is loaded anew for each, which resets its variables.
  *
- * The input is [size parameter, row sizes parameter, does a pointer hold one value?] and then a
- * list of [in-place mode, result_length, length of the first array, its rows' lengths, arguments].
+ * The input is [size parameter, row sizes parameter, is a returned pointer one value?, is it text?]
+ * and then a list of [in-place mode, result_length, length of the first array, its rows' lengths,
+ * arguments].
  */
 #include "internal.h"
 
@@ -18,7 +19,7 @@ typedef struct {
 } Argument;
 
 static long size_at, row_sizes_at;
-static bool points_to_one;
+static bool points_to_one, points_to_text;
 static struct {
     long mode, result_length, given, taken;
     Extent first_array;
@@ -82,6 +83,8 @@ static Extent extent_of_result(const Shape *shape) {
     call.length_is_spent = true;
     if (shape->item->kind == EIPLGRADER_CHAR) {
         extent.length = call.result_length;
+    } else if (points_to_text && shape->item->size == 1 && !call.size.place) {
+        extent.length = C_STRING;
     } else if (call.size.place) {
         Argument size = call.size;
         if (size.shape->kind == EIPLGRADER_POINTER)
@@ -186,8 +189,8 @@ int main(int count, char **arguments) {
     eiplgrader_take('l');
     size_at = take_optional();
     row_sizes_at = take_optional();
-    points_to_one = *input == 't';
-    eiplgrader_take(*input);
+    points_to_one = take_bool();
+    points_to_text = take_bool();
     for (long left = eiplgrader_take('l'); left > 0; left--) {
         run_call();
         /* If the library will not go, the remaining tests get a new process. */

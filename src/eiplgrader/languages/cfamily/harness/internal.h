@@ -26,6 +26,7 @@ extern size_t spare_bytes;
 extern FILE *report;
 
 void *allocate(size_t bytes);
+bool take_bool(void);
 long length_as_given(const void *array, const Shape *shape);
 void forget_lengths(void);
 void write_within(const void *place, const Shape *shape, Extent extent);

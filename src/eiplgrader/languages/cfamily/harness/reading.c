@@ -61,6 +61,12 @@ const char *eiplgrader_take_text(long *length) {
     return text;
 }
 
+bool take_bool(void) {
+    bool value = *input == 't';
+    eiplgrader_take(value ? 't' : 'f');
+    return value;
+}
+
 static void read_integer(void *place, const Shape *shape) {
     const char *digit = input + 1;
     eiplgrader_take('i');
@@ -98,11 +104,12 @@ static void read_array(void *place, const Shape *shape) {
     const Shape *item = shape->item;
     bool is_pointer = shape->kind == EIPLGRADER_POINTER;
     bool of_numbers = item->kind >= EIPLGRADER_SIGNED && item->kind <= EIPLGRADER_REAL;
+    bool of_bytes = item->kind == EIPLGRADER_CHAR || (of_numbers && item->size == 1);
     long length;
     if (is_pointer && *input == 'n') {
         eiplgrader_take('n');
         *(void **)place = NULL;
-    } else if (*input == 's' && (item->kind == EIPLGRADER_CHAR || (of_numbers && item->size == 1))) {
+    } else if (*input == 's' && of_bytes) {
         const char *text = eiplgrader_take_text(&length);
         char *array = memcpy(room_for(place, shape, length), text, length);
         if (of_numbers) remember(array, shape, C_STRING);
@@ -119,10 +126,7 @@ static void read_array(void *place, const Shape *shape) {
 void eiplgrader_read(void *place, const Shape *shape) {
     long length;
     switch (shape->kind) {
-    case EIPLGRADER_BOOL:
-        *(bool *)place = *input == 't';
-        eiplgrader_take(*(bool *)place ? 't' : 'f');
-        break;
+    case EIPLGRADER_BOOL: *(bool *)place = take_bool(); break;
     case EIPLGRADER_CHAR:
         *(char *)place = *eiplgrader_take_text(&length);
         if (length != 1) eiplgrader_mismatch();

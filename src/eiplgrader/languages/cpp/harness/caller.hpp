@@ -23,7 +23,8 @@ template <class T> using Letters = std::enable_if_t<std::is_same_v<Item<T>, char
 template <class T> using Text = std::void_t<typename T::traits_type, Letters<T>>;
 template <class T> using Keys = typename T::key_type;
 template <class T> using Mapped = typename T::mapped_type;
-template <class T> using UniqueKeys = decltype(std::declval<T &>().insert(std::declval<Item<T>>()).second);
+template <class T>
+using UniqueKeys = decltype(std::declval<T &>().insert(std::declval<Item<T>>()).second);
 template <class T> using Fields = decltype(std::tuple_size<T>::value);
 template <class T> using Maybe = decltype(std::declval<T &>().has_value(), *std::declval<T &>());
 template <class T> using Adapted = typename T::container_type;
@@ -32,7 +33,8 @@ template <class T> using Walkable = decltype(begin(std::declval<const T &>()));
 template <class T> using Begins = decltype(std::declval<const T &>().begin());
 template <class T> using Appends = decltype(std::declval<T &>().push_back(std::declval<Item<T>>()));
 template <class T> using Inserts = std::void_t<Keys<T>, Item<T>>;
-template <class T> using Flips = decltype(std::declval<T &>().flip(), std::declval<T &>().operator bool());
+template <class T>
+using Flips = decltype(std::declval<T &>().flip(), std::declval<T &>().operator bool());
 
 template <class T> T take() {
     alignas(T) unsigned char place[sizeof(T)] = {};
@@ -107,8 +109,10 @@ template <class T> struct Codec {
             length = eiplgrader_take('l');
             auto *items = new Item<T>[length + 1]();
             for (long at = 0; at < length; at++) items[at] = take<Item<T>>();
-            if constexpr (std::is_constructible_v<T, Item<T> *, Item<T> *>) return T(items, items + length);
-            else if constexpr (std::is_constructible_v<T, Item<T> *, std::size_t>) return T(items, length);
+            if constexpr (std::is_constructible_v<T, Item<T> *, Item<T> *>)
+                return T(items, items + length);
+            else if constexpr (std::is_constructible_v<T, Item<T> *, std::size_t>)
+                return T(items, length);
         }
         eiplgrader_mismatch();
     }
@@ -147,7 +151,9 @@ template <class T> void construct(void *place) {
     else eiplgrader_mismatch();
 }
 
-template <class T> void describe(const void *place) { Codec<T>::write(*static_cast<const T *>(place)); }
+template <class T> void describe(const void *place) {
+    Codec<T>::write(*static_cast<const T *>(place));
+}
 
 template <class T> eiplgrader_shape new_shape() {
     if constexpr (std::is_void_v<T> || std::is_function_v<T>) return {EIPLGRADER_UNKNOWN, 1};
@@ -171,7 +177,9 @@ template <class T> const eiplgrader_shape *shape_of() {
 
 // `Result(), f()` reports what f returns, and is the plain comma when that is nothing.
 struct Result {
-    template <class T> void operator,(const T &value) const { eiplgrader_result(&value, shape_of<T>()); }
+    template <class T> void operator,(const T &value) const {
+        eiplgrader_result(&value, shape_of<T>());
+    }
 };
 
 }  // namespace eiplgrader

@@ -59,7 +59,8 @@ template <class Any> struct AnyCodec {
         return take_one_of<Any, bool, int, double, std::string, std::vector<Any>>();
     }
     template <class... Choices> static bool put_one_of(const Any &value) {
-        return ((value.type() == typeid(Choices) && (put(std::any_cast<Choices>(value)), true)) || ...);
+        return ((value.type() == typeid(Choices) && (put(std::any_cast<Choices>(value)), true)) ||
+                ...);
     }
     static void write(const Any &value) {
         if (!put_one_of<bool, char, int, long, long long, unsigned, unsigned long, float, double,
