@@ -11,11 +11,15 @@ code: |
       return best;
   }
 assumptions: The list is not empty, and no two words have the same length.
+requires: |
+  static boolean allowed(List<String> words) {
+      return !words.isEmpty() && words.stream().map(String::length).distinct().count() == words.size();
+  }
 tests:
   - parameters: {words: [pear, fig, banana]}
   - parameters: {words: [apricot, plum, zoo]}
   - parameters: {words: [a, melon, kiwi]}
-  - parameters: {words: [lime]}
+  - parameters: {words: [a]}
 samples:
   correct:
     - returns the longest word in the list

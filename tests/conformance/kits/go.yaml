@@ -91,6 +91,7 @@ compiler_eats_memory: |
   const s2 = s1 + s1 + s1 + s1 + s1 + s1 + s1 + s1
   const s3 = s2 + s2 + s2 + s2 + s2 + s2 + s2 + s2
   const s4 = s3 + s3 + s3 + s3 + s3 + s3 + s3 + s3
+  const _ = len(s4) // joins its pieces now, so that s9 is one allocation and fails at once
   const s5 = s4 + s4 + s4 + s4 + s4 + s4 + s4 + s4
   const s6 = s5 + s5 + s5 + s5 + s5 + s5 + s5 + s5
   const s7 = s6 + s6 + s6 + s6 + s6 + s6 + s6 + s6

@@ -1,6 +1,6 @@
 """Java's types, and the methods that a program declares."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from eiplgrader.languages import syntax
@@ -42,6 +42,13 @@ def _map_of(key: Type = types.ANY, item: Type = types.ANY) -> Type:
     return types.map_of(key.items[0] if key.kind is Kind.OPTIONAL else key, item)
 
 
+_GENERICS: tuple[tuple[str, Callable[..., Type]], ...] = (
+    (_LISTS, types.list_of),
+    (_SETS, types.set_of),
+    (_MAPS, _map_of),
+    ("Entry SimpleEntry SimpleImmutableEntry Pair", types.tuple_of),
+    ("Optional", types.optional_of),
+)
 DIALECT = Dialect(
     names={
         **{primitive: held for (primitive, _), held in _PRIMITIVES.items()},
@@ -55,13 +62,7 @@ DIALECT = Dialect(
         "OptionalDouble": types.optional_of(types.FLOAT64),
         "Void": types.NULL,
     },
-    generics={
-        **dict.fromkeys(_LISTS.split(), types.list_of),
-        **dict.fromkeys(_SETS.split(), types.set_of),
-        **dict.fromkeys(_MAPS.split(), _map_of),
-        **dict.fromkeys(("Entry", "SimpleEntry", "SimpleImmutableEntry", "Pair"), types.tuple_of),
-        "Optional": types.optional_of,
-    },
+    generics={name: build for names, build in _GENERICS for name in names.split()},
     ignored_words=frozenset({"final"}),
     nullable=frozenset({Kind.STRING, Kind.LIST, Kind.SET, Kind.MAP, Kind.TUPLE}),
 )
