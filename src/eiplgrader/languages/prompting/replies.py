@@ -94,8 +94,11 @@ def _closed(blocks: Iterable[str], adapter: "LanguageAdapter") -> list[str]:
 
 def _unfenced(text: str, adapter: "LanguageAdapter") -> list[str]:
     """The text between the opening and the closing sentences, or else each run between any."""
-    grouped = groupby(text.split("\n"), lambda line: bool(_SENTENCE.fullmatch(line)))
-    runs = [(is_prose, "\n".join(lines)) for is_prose, lines in grouped]
+    spans = (token.map for token in _markdown().parse(text) if token.type == "fence" and token.map)
+    fenced = {number for span in spans for number in range(*span)}
+    lines = (line for number, line in enumerate(text.split("\n")) if number not in fenced)
+    grouped = groupby(lines, lambda line: bool(_SENTENCE.fullmatch(line)))
+    runs = [(is_prose, "\n".join(run)) for is_prose, run in grouped]
     code = [i for i, (is_prose, run) in enumerate(runs) if run.strip() and not is_prose]
     if not code:
         return []
