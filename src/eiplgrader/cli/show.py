@@ -50,11 +50,13 @@ def _print_grade(grade: "Grade", question: "QuestionRecord | None") -> None:
             _print_part("Instructions that open each prompt", question.instructions)
     for number, variant in enumerate(assessment.evidence.variants, 1):
         say(f"\nVariant {number}: {variant.vote}")
-        _print_variant(variant)
+        _print_part("Prompt", variant.prompt)
+        _print_part("Reply", variant.reply)
+        print_program(variant)
     say()
 
 
-def _print_variant(variant: "Variant") -> None:
+def print_program(variant: "Variant") -> None:
     tests = (
         f"{'pass' if test.passed else 'FAIL'}  {test.call}{'  (hidden)' * test.hidden}: "
         f"expected {test.expected}, got {test.error or test.actual}"
@@ -64,8 +66,6 @@ def _print_variant(variant: "Variant") -> None:
         f"{segment.phrase!r}: lines {', '.join(map(str, segment.lines))}"
         for segment in variant.segments or ()
     )
-    _print_part("Prompt", variant.prompt)
-    _print_part("Reply", variant.reply)
     _print_part("Code", variant.code)
     _print_part("Problem", variant.problem)
     _print_part("Tests", "\n".join(tests))

@@ -2,16 +2,11 @@
 
 import argparse
 import sys
-import textwrap
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from eiplgrader.cli.options import add_grader_options, open_grader
 from eiplgrader.cli.terminal import say
-
-if TYPE_CHECKING:
-    from eiplgrader.store.records import Variant
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -22,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from eiplgrader.cli import summary
+    from eiplgrader.cli.show import print_program
     from eiplgrader.grading.question_file import read_question
     from eiplgrader.store.records import Verdict
 
@@ -32,22 +28,12 @@ def run(args: argparse.Namespace) -> int:
         grader.verify([question])
         assessment = grader.submit(question, answer).result()
     for number, variant in enumerate(assessment.evidence.variants, 1):
-        _print_variant(number, variant)
+        say(f"Variant {number}: {variant.vote}")
+        print_program(variant)
+        say()
     say(f"{assessment.verdict} ({assessment.reason})\n{assessment.feedback}")
     if assessment.note:
         summary.print_note(assessment.note)
     say()
     summary.print_cost(grader.model_name, grader.usage, time.monotonic() - started)
     return 1 if assessment.verdict is Verdict.ERROR else 0
-
-
-def _print_variant(number: int, variant: "Variant") -> None:
-    say(f"Variant {number}: {variant.vote}. {variant.problem}".strip())
-    say(textwrap.indent((variant.code or variant.reply).rstrip(), "    "))
-    for test in variant.tests:
-        if not test.passed:
-            hidden = " (hidden)" * test.hidden
-            say(f"  {test.call}{hidden}: expected {test.expected}, got {test.error or test.actual}")
-    for segment in variant.segments or ():
-        say(f'  "{segment.phrase}": lines {", ".join(map(str, segment.lines))}')
-    say()
