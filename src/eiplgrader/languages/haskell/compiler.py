@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from eiplgrader import errors
 from eiplgrader.languages.haskell.toolchain import Ghc
-from eiplgrader.languages.sandboxed import COMPILE_SECONDS, compiling
+from eiplgrader.languages.sandboxed import COMPILE_SECONDS, compile_failure, compiling
 from eiplgrader.sandbox.process import Process, ProcessEndedError
 from eiplgrader.sandbox.scratch import Scratch
 from eiplgrader.sandbox.spares import Servers
@@ -23,6 +23,7 @@ _FLAGS = """--interactive -v1 -w -i -ignore-dot-ghci -fno-ghci-history -fobject-
     -fno-diagnostics-show-caret -fno-show-valid-hole-fits -fdiagnostics-color=never
     -dppr-cols=1000 +RTS -A16m -I0 -qg -RTS"""
 _ERROR = re.compile(r"^(?=\S.*: error)", re.MULTILINE)
+_GAVE_UP = re.compile(r"^\S.*(?:panic!|stack overflow|heap overflow)", re.MULTILINE)
 _LINE = re.compile(r":\(?(\d+)[:,]")
 
 
@@ -64,7 +65,9 @@ class Compiler:
             made = scratch.read("Solution.o") if (scratch.path / "Solution.o").exists() else None
             for file in scratch.path.glob("Solution*"):
                 file.unlink()
-            if made is None and "Solution.hs:" not in output:
+            if made is None and _GAVE_UP.search(output):
+                raise compile_failure(output)  # which also ends this server
+            if made is None and ("Solution.hs:" not in output or "failed in phase" in output):
                 raise errors.GraderFaultError(f"GHC failed: {output.strip()[:500]}")
         if made is None:
             raise RefusedError(output)

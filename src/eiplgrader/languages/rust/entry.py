@@ -42,7 +42,11 @@ def _template() -> Template:
 
 def entries(program: Program, call: Call) -> Iterator[str]:
     """The texts of entry.rs to try, until one satisfies the function's trait bounds."""
-    return iter(dict.fromkeys(_entry(program, call, *choice) for choice in _CHOICES))
+    tried = set()
+    for choice in _CHOICES:
+        if (entry := _entry(program, call, *choice)) not in tried:
+            tried.add(entry)
+            yield entry
 
 
 def _entry(program: Program, call: Call, integer: str, string: str) -> str:
@@ -119,6 +123,9 @@ class _Generics:
         elif syntax.field_text(written, "type") == "Option" and tested.kind is not Kind.OPTIONAL:
             self.bind(parts[0], tested, late)
         elif written.type in ("generic_type", "array_type", "tuple_type"):
+            length = syntax.field_text(written, "length")
+            if length in self._variables and tested.length is not None:
+                self.bound[length] = tested
             items = tested.items or (types.CHAR,) * (tested.kind is Kind.STRING)
             for part, item in zip(parts, items, strict=False):
                 self.bind(part, item, late)
@@ -142,6 +149,8 @@ class _Generics:
             return "_"
         start = written.start_byte
         edits = [(n, self.spelling(n)) for n in _parts(written)]
+        if (length := written.child_by_field_name("length")) and syntax.text(length) in self.bound:
+            edits.append((length, str(self.bound[syntax.text(length)].length)))
         holder = written.child_by_field_name("type_arguments") or written
         edits += [(n, "'_") for n in holder.named_children if n.type == "lifetime"]
         if written.type not in ("reference_type", "generic_type", "array_type", "tuple_type"):

@@ -53,4 +53,5 @@ def _build(rustc: Rustc, folder: Path) -> None:
 
     # Binding its own symbols now spares each program's start thousands of look-ups.
     run("lib.rs", "--crate-type=dylib", "--crate-name=eiplgrader", "-Clink-arg=-Wl,-Bsymbolic")
-    run("host.rs", "--extern=eiplgrader=libeiplgrader.so")
+    # Programs are linked against nothing, so the host brings the maths library for them.
+    run("host.rs", "--extern=eiplgrader=libeiplgrader.so", "-Clink-args=-Wl,--no-as-needed -lm")
