@@ -1,10 +1,11 @@
 title: Run lengths
 language: haskell
 code: |
-  import Data.List (group)
-
   foo :: String -> [Int]
-  foo s = map length (group s)
+  foo "" = []
+  foo (c : rest) = 1 + length same : foo others
+    where
+      (same, others) = span (== c) rest
 tests:
   - parameters: {s: aaabccdd}
   - parameters: {s: ""}

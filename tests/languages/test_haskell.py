@@ -37,6 +37,8 @@ HABITS = {
     "no signature": "foo = (+)",
     "demo that does not parse": "main = do\n  print (foo 1 2\n  let\n\n" + ADDS,
     "last demo that does not parse": ADDS + "main :: IO ()\nmain = do\n  print (foo 1 ,\n",
+    "late import": "foo :: Int -> Int -> Int\nimport Data.List\n  (genericLength)\nfoo = (+)",
+    "session": ADDS + "let x = foo 1 2\nprint (x :: Int)\nfoo 2 3\n>>> foo 1 2",
     "own Prelude name": "gcd a 0 = a\ngcd a b = gcd (a + 1) (b - 1)\nfoo a b = gcd a b",
     "own imported name": (
         "import Data.List\nimport Data.Char (ord, chr)\n"
@@ -45,8 +47,8 @@ HABITS = {
     "own Maybe": "data Maybe a = Nothing | Just a\nfoo a b = case Just a of Just n -> n + b",
     "own standard name": "sort = (+)\nfoo a b = sort a (head (nub [b]))",
     "own qualifier": "module Main where\nsum a b = a + b\nfoo a b = Main.sum a b",
-    "harness names": "data Entry = Entry Int\nentry = Entry\nfoo a b = case entry a of Entry n -> n + b",
-    "other source of a name": "import Data.Set\nfoo a b = size (insert 1 empty) + a + digitToInt '2'",
+    "harness names": "data Entry = Entry Int\nentry (Entry n) = n\nfoo a b = entry (Entry a) + b",
+    "same name": "import Data.Set\nfoo a b = size (insert 1 empty) + a + digitToInt '2'",
     "operators and constructors": "foo a b = sortOn Down [a .&. 7, b] & sum",
     "qualifiers": "foo a b = S.size (S.fromList [1 .. a]) + Data.List.sum [b]",
     "usual extensions": "foo !a b = (\\case (x, y :: Int) -> x + y) ((,b) a)",
@@ -118,6 +120,7 @@ def test_a_type_error_has_the_standard_message():
         ("data T = T\nfoo :: Int -> Int -> T\nfoo _ _ = T", "Parameter type mismatch: 'foo'"),
         ("foo a b c = a + b + c", "Parameter count mismatch: function expects 3 "),
         ("foo a b = a +\n", "Compilation failed: "),
+        ("foo a b = a\n+ b\n", "Compilation failed: "),
         ("foo a b = [a, b `div` 0]", "Runtime error: divide by zero"),
         ("foo a b = Left 'x' :: Either Char Int", "Runtime error: Left 'x'"),
         ("foo :: Int -> Int -> Int\nfoo 0 b = b", "Runtime error: Solution.hs:2:"),
@@ -154,7 +157,7 @@ RUNS_WHILE_COMPILING = [
     '{-# ANN foo (unsafePerformIO (writeFile "$PATH" "")) #-}',
     '{-#\n  ann foo (unsafePerformIO (writeFile "$PATH" "")) #-}',
     "{-# OPTIONS_GHC -F -pgmF touch -optF $PATH #-}",
-    '{-# OPTIONS_GHC -XTemplateHaskell #-}\n$(unsafePerformIO (writeFile "$PATH" "") `seq` pure [])',
+    '{-# OPTIONS_GHC -XTemplateHaskell #-}\n$(unsafePerformIO (writeFile "$PATH" "") `seq` _)',
     '{-# language TemplateHaskell #-}\nx = $(unsafePerformIO (writeFile "$PATH" "") `seq` [|1|])',
 ]
 

@@ -33,10 +33,10 @@ HABITS = {
     "default": f"#[derive(Default)]\nstruct A {{ n: i32 }}\nimpl A {{ {METHOD} }}",
     "trait": f"trait T {{ {METHOD} }}\nstruct A {{}}\nimpl T for A {{ {METHOD} }}",
     "private module": "mod a { mod b { fn foo(a: i32, b: i32) -> i32 { max(a + b, 0) } } }",
-    "inside main": f'fn main() {{\n use std::cmp;\n {ADDS} let x = foo(1, 2);\n println!("{{x}}");\n}}',
+    "inside main": f'fn main() {{\n use std::cmp;\n {ADDS} println!("{{}}", foo(1, 2));\n}}',
     "demo that does not parse": ADDS + "fn main() { let = foo(1 2); }",
     "tests": ADDS + "#[cfg(test)]\nmod tests { use super::*; #[test] fn t() { nothing(); } }",
-    "example calls": ADDS + "let x = foo(1, 2);\nfoo(3, 4);\nassert_eq!(foo(1, 1), 2);",
+    "example calls": ADDS + "let x = foo(1, 2);\nassert_eq!(foo(1, 1), 2);\nfoo(3, 4)",
     "unused crates": "#[macro_use]\nextern crate regex;\nuse md5;\nuse rand::{Rng};\n" + ADDS,
     "own module": "use std::cmp;\nuse cmp::max;\nmod m { pub const Z: i32 = 0; }\nuse m::Z;\n"
     "fn foo(a: i32, b: i32) -> i32 { max(a + b, Z) }",
@@ -48,7 +48,7 @@ HABITS = {
     "unsafe": 'pub unsafe extern "C" fn foo(a: i32, b: i32) -> i32 { a + b }',
     "alias": "type N = u128;\nfn foo(a: N, b: &N) -> N { a * b * 5 / 6 }",
     "result": "fn foo(a: i32, b: i32) -> Result<i32, Box<dyn Error>> { Ok(a + b) }",
-    "floats": "fn foo(a: f64, b: f32) -> f64 { a.powi(1) + (b as f64 % 7.0).sin().asin() * 0.0 + 3.0 }",
+    "floats": "fn foo(a: f64, b: f32) -> f64 { a.powi(2) + (b as f64).sin().asin().ceil() }",
     "deep recursion": (
         "fn foo(a: i32, b: i32) -> i32 { down(1_000_000) + a + b }\n"
         "fn down(n: u32) -> i32 { if n == 0 { 0 } else { down(n - 1) } }"

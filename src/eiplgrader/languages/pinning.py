@@ -8,7 +8,7 @@ from eiplgrader.languages.sandboxed import CompiledLanguageExecutor
 from eiplgrader.values import types
 from eiplgrader.values.cases import Call
 from eiplgrader.values.data import Value
-from eiplgrader.values.outcomes import Outcome
+from eiplgrader.values.outcomes import SKIPPED, Outcome, Status
 from eiplgrader.values.spellings import Dialect, parse_type
 from eiplgrader.values.types import Kind, Type
 
@@ -26,7 +26,9 @@ class PinningExecutor(CompiledLanguageExecutor):
             group = [replace(calls[index], parameter_types=spellings) for index in indices]
             found = super()._run_group(code, group, stop_at_timeout)
             outcomes.update(zip(indices, found, strict=True))
-        return [outcomes[index] for index in range(len(calls))]
+            if stop_at_timeout and any(outcome.status is Status.TIMEOUT for outcome in found):
+                break
+        return [outcomes.get(index, SKIPPED) for index in range(len(calls))]
 
 
 def _pinned_spellings(call: Call, dialect: Dialect) -> tuple[str, ...]:

@@ -44,7 +44,7 @@ class RefusedError(Exception):
 
 
 class Compiler:
-    """It is only ever told to load a file, and `Module` lets nothing in a file ask it to run code."""
+    """It is only told to load files, and `Module` lets nothing in one ask it to run code."""
 
     def __init__(self, executor: "HaskellExecutor", ghc: Ghc, harness: Path) -> None:
         self.harness = harness

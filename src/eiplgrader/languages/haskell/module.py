@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
+from itertools import dropwhile
 from typing import TYPE_CHECKING
 
 from eiplgrader.languages import syntax
@@ -39,15 +40,18 @@ class Module:
     """The methods that mend it say whether they changed anything."""
 
     def __init__(self, code: str, function_name: str, supported: Collection[str]) -> None:
-        self._code = code = code.removeprefix("\ufeff")
-        self._root = syntax.parse(HaskellAdapter.grammar, code).root_node
-        self._declarations = list(declarations(self._root))
-        self._tokens = list(_tokens(self._root))
+        self._read(code.removeprefix("\ufeff"))
+        self._added: list[str] = []
+        if late := _late_imports(self._groups):
+            source = syntax.source_bytes(self._code)
+            for group in late:
+                words = source[group[0].start_byte : group[-1].end_byte].decode(errors="replace")
+                self._add(words)
+            self._read(syntax.edit(self._code, (syntax.blank(t) for group in late for t in group)))
         self._function_name = function_name
         asked = [*_USUAL_EXTENSIONS.split(), *self._asked_extensions()]
         self._extensions = [e for e in asked if e in supported and e not in _REFUSED_EXTENSIONS]
         self._imports = [node for node in self._declarations if node.type == "import"]
-        self._added: list[str] = []
         self._hidden: list[str] = []
         self.dropped: list[str] = []  # modules that are not installed
         self.last_line = code.count("\n") + 1
@@ -64,7 +68,7 @@ class Module:
 
     def source(self, entry: str) -> str:
         """`entry` is an expression that may use the harness, as `Eiplgrader`."""
-        start = self._tokens[0] if self._tokens else self._root
+        start = self._groups[0][0] if self._groups else self._root
         margin = syntax.source_bytes(self._code)[start.start_byte - start.start_point.column :]
         indent = re.sub(r"[^\t]", " ", margin[: start.start_point.column].decode(errors="replace"))
         imports = ["import qualified Eiplgrader.Entry as Eiplgrader", *self._added]
@@ -72,9 +76,9 @@ class Module:
         lines = [
             f"{{-# LANGUAGE {', '.join(self._extensions)} #-}}",
             "module Solution (eiplgraderEntry) where",
-            *(indent + line for line in imports),
+            *(_without_pragmas(indent + line) for line in imports),
             '{-# LINE 1 "Solution.hs" #-}',
-            _PRAGMA.sub(r"{-\\&#", body),
+            _without_pragmas(body),
             f"{indent}eiplgraderEntry = {entry}\n",
         ]
         return "\n".join(lines)
@@ -109,6 +113,11 @@ class Module:
         self.dropped.append(module)
         return True
 
+    def _read(self, code: str) -> None:
+        self._code, self._root = code, syntax.parse(HaskellAdapter.grammar, code).root_node
+        self._declarations = list(declarations(self._root))
+        self._groups = _layout_groups(list(_tokens(self._root)))
+
     def _add(self, line: str) -> bool:
         is_new = line not in self._added
         self._added += [line] * is_new
@@ -139,12 +148,9 @@ class Module:
             if node.type == "header":
                 yield syntax.blank(node)
                 yield from self._requalified(syntax.field_text(node, "module"))
-            elif node.type == "top_splice" and not self._root.has_error:  # an example call
-                yield syntax.blank(node)
             elif node.type == "import":
                 yield from self._import_edits(node)
-        if self._function_name != "main":
-            yield from self._without_main()
+        yield from self._without_demo()
 
     def _requalified(self, own_name: str) -> Iterator[tuple[int, int, str]]:
         aliases = {syntax.field_text(n, f) for n in self._imports for f in ("alias", "module")}
@@ -169,17 +175,40 @@ class Module:
             line = " ".join(f"import {source} {kept}; import qualified {source}".split())
             yield node.start_byte, node.end_byte, line + "\n" * syntax.text(node).count("\n")
 
-    def _without_main(self) -> Iterator[tuple[int, int, str]]:
-        """By layout and not by the tree's shape, since a demo need not even parse."""
-        in_main, doomed = False, []
-        for token in self._tokens:
-            if token.start_point.column <= self._tokens[0].start_point.column:
-                in_main = syntax.text(token) == "main"
-            if in_main:
-                doomed.append(token)
-            elif syntax.text(token) == "main":
-                return  # something else uses it
-        yield from map(syntax.blank, doomed)
+    def _without_demo(self) -> Iterator[tuple[int, int, str]]:
+        kept: set[str] = set()
+        main: list[Node] = []
+        for group in self._groups:
+            words = list(map(syntax.text, group))
+            if words[0] == "main" != self._function_name:
+                main += group
+            elif self._is_example(words):
+                yield from map(syntax.blank, group)
+            else:
+                kept.update(words)
+        if "main" not in kept:
+            yield from map(syntax.blank, main)
+
+    def _is_example(self, words: list[str]) -> bool:
+        calls = words[0] in (self._function_name, "print", "putStrLn", "mapM_")
+        declares = "=" in words or words[1:2] in (["::"], [","], ["∷"])
+        return words[0] in ("let", ">>>") or (calls and not declares)
+
+
+def _layout_groups(tokens: "list[Node]") -> "list[list[Node]]":
+    """Top-level declarations by layout and not by the tree's shape, as a demo need not parse."""
+    groups: list[list[Node]] = []
+    for token in tokens:
+        if token.start_point.column <= tokens[0].start_point.column:
+            groups.append([])
+        groups[-1].append(token)
+    return groups
+
+
+def _late_imports(groups: "list[list[Node]]") -> "list[list[Node]]":
+    """Those that follow a declaration, which Haskell does not allow."""
+    rest = dropwhile(lambda group: syntax.text(group[0]) == "import", groups)
+    return [group for group in rest if syntax.text(group[0]) == "import"]
 
 
 def _tokens(root: "Node") -> "Iterator[Node]":
@@ -190,6 +219,10 @@ def _tokens(root: "Node") -> "Iterator[Node]":
 
     nodes = syntax.walk(root, is_code)
     return (n for n in nodes if is_code(n) and not n.child_count and syntax.text(n).strip())
+
+
+def _without_pragmas(code: str) -> str:
+    return _PRAGMA.sub(r"{-\\&#", code)
 
 
 def _import_item(name: str) -> str:

@@ -89,6 +89,13 @@ def _outer_types(written: "Node") -> "Iterator[Node]":
         yield from _parts(written)
 
 
+def _is_wrapper(written: "Node", tested: Type) -> bool:
+    """Whether the test's type describes what this one holds."""
+    name = syntax.field_text(written, "type")
+    unmentioned_option = name == "Option" and tested.kind is not Kind.OPTIONAL
+    return written.type == "reference_type" or name in _WRAPPERS or unmentioned_option
+
+
 def _parts(written: "Node") -> "list[Node]":
     if written.type == "array_type":
         return written.named_children[:1]
@@ -118,9 +125,7 @@ class _Generics:
                     for binding in syntax.walk(bounds):
                         if binding.type == "type_binding" and tested.items:
                             self.bind(type_of(binding), tested.items[0], late)
-        elif written.type == "reference_type" or syntax.field_text(written, "type") in _WRAPPERS:
-            self.bind(parts[0], tested, late)
-        elif syntax.field_text(written, "type") == "Option" and tested.kind is not Kind.OPTIONAL:
+        elif _is_wrapper(written, tested):
             self.bind(parts[0], tested, late)
         elif written.type in ("generic_type", "array_type", "tuple_type"):
             length = syntax.field_text(written, "length")
@@ -178,7 +183,7 @@ class _Generics:
             case Kind.FLOAT:
                 return f"f{tested.bits}"
             case Kind.BOOL | Kind.CHAR:
-                return tested.kind.value
+                return str(tested)
             case Kind.STRING:
                 return self.string
         return self.integer

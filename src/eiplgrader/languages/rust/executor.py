@@ -22,6 +22,7 @@ from eiplgrader.values.outcomes import Outcome, Status
 # These read rustc's messages.
 _UNKNOWN_NAME = re.compile(r"error\[E0(?:404|405|412|422|423|425|432|433|531|599)\]|cannot find")
 _UNKNOWN_CRATE = re.compile(r"(?:crate or module|module or unlinked crate|module or crate) `(\w+)`")
+_BROKEN_LIBRARY = re.compile(r"error\[E0(?:46\d|514|786)\]|extern location for eiplgrader")
 _OPTIONS = (
     *FLAGS,
     *("--crate-type=cdylib", "--emit=obj", "-Ccodegen-units=1", "--error-format=short"),
@@ -65,13 +66,16 @@ class RustExecutor(PinningExecutor):
         entry, prelude, edition = next(choices), False, 2021
         while True:
             scratch.write("solution.rs", program.source(prelude))
-            scratch.write("entry.rs", entry)
+            exported = "[no_mangle]" if edition < 2024 else "[unsafe(no_mangle)]"
+            scratch.write("entry.rs", entry.replace("[no_mangle]", exported))
             said = self._rustc(scratch, harness, edition)
             if said is None:
                 return
-            lines = [n for n in said.splitlines() if not n.startswith(("error: abort", "For more"))]
+            lines = said.splitlines()
             own = "\n".join(line for line in lines if line.startswith("solution.rs"))
-            if own and not prelude and _UNKNOWN_NAME.search(own):
+            if _BROKEN_LIBRARY.search(said) and not _BROKEN_LIBRARY.search(own):
+                raise errors.GraderFaultError(f"rustc could not load a library: {said[:500]}")
+            if not prelude and _UNKNOWN_NAME.search(own):
                 prelude = True
             elif edition == 2021 and "only allowed in Rust 2024" in own:
                 edition = 2024

@@ -31,10 +31,6 @@ class Program:
         self._foreign = {node: crate for node in self._items if (crate := self._crate_of(node))}
 
     @property
-    def parses(self) -> bool:
-        return not self._root.has_error
-
-    @property
     def missing_crates(self) -> list[str]:
         return list(self._foreign.values())
 
@@ -127,10 +123,12 @@ class Program:
 
     def _removals(self) -> Iterator[tuple[int, int, str]]:
         doomed = list(self._foreign)
-        statements = list(self._root.named_children) if self.parses else []
+        # After a stray brace, what looks like an example call may be the rest of a function.
+        top = self._root.named_children
+        statements = [] if any(node.is_error for node in top) else top
         if self._main and self._unwrapped:
             doomed += [n for n in self._main.children if n != self._unwrapped]
-            doomed += [n for n in self._unwrapped.children if n.type in "{}"]
+            doomed += [n for n in self._unwrapped.children if not n.is_named]
             doomed += _attributes(self._main)
             doomed += [n for n in self._unwrapped.named_children if not _is_item(n)]
         elif self._main and self._is_closed(self._main):

@@ -65,7 +65,7 @@ macro_rules! summed {
     ($call:ident: $($number:ty),*) => {$(
         let numbers: Vec<$number> = $call.argument(0);
         let _: [$number; 2] = [numbers.iter().sum(), numbers.iter().product()];
-        let _ = (numbers[0].to_string().parse::<$number>().unwrap(), numbers.into_iter().sum::<$number>());
+        let _: [$number; 2] = [numbers[0].to_string().parse().unwrap(), numbers.into_iter().sum()];
     )*};
 }
 
@@ -93,8 +93,8 @@ impl Call {
         let letters: Vec<char> = text.chars().collect();
         let _: [String; 3] =
             [text.chars().rev().collect(), letters.iter().collect(), letters.into_iter().collect()];
-        let _: [Vec<&str>; 3] =
-            [text.split(' ').collect(), text.split(" ").collect(), text.split_whitespace().collect()];
+        let _: [Vec<&str>; 2] = [text.split(' ').collect(), text.split(" ").collect()];
+        let _: Vec<&str> = text.split_whitespace().collect();
         let _ = (vec![text.clone()].join(" "), vec![&text[1..]].join(" "), text.replace("a", "b"));
         let _ = (text.contains('a'), text.contains("a"), text.find('a'), text.find("a"));
         let _ = (text.starts_with("a"), text.ends_with("a"), text.trim(), text.replace('a', "b"));
