@@ -5,7 +5,12 @@ This cannot be undone. Grading a table that still holds their rows brings them b
 
 import argparse
 
-from eiplgrader.cli.lookup import add_folder_argument, add_student_argument, find_student
+from eiplgrader.cli.lookup import (
+    add_folder_argument,
+    add_student_argument,
+    find_student,
+    only_student,
+)
 from eiplgrader.cli.terminal import say
 
 
@@ -17,14 +22,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from eiplgrader.formats.outputs import write_outputs
     from eiplgrader.store import Store
+    from eiplgrader.store.links import Links
 
     student = args.student
     # A grader that is still running could store the student's words again.
     with Store(args.folder) as store, store.sole_grader():
         try:
+            enrolled = Links(store.database).students()
             # The id comes first, since it also finds a student who has left the table.
-            if not (erased := store.forget(student)):
-                student = find_student(store, student)
+            if not (erased := store.forget(student)) and student not in enrolled:
+                student = only_student(student, enrolled.values()) or find_student(store, student)
                 erased = store.forget(student)
         finally:
             # Even with nothing to erase: an earlier run may have been stopped at this step.

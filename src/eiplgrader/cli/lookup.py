@@ -1,6 +1,7 @@
 """Find the student or the grade that a command's arguments name."""
 
 import argparse
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,8 @@ from eiplgrader.errors import InvalidValueError
 
 if TYPE_CHECKING:
     from eiplgrader.store import Store
-    from eiplgrader.store.records import Grade
+    from eiplgrader.store.links import Holder
+    from eiplgrader.store.records import Grade, Response
 
 _OTHER_NAMES = ("name", "email", "username", "sisid", "idnumber")
 
@@ -22,21 +24,26 @@ def add_student_argument(parser: argparse.ArgumentParser) -> None:
 
 
 def find_student(store: "Store", typed: str) -> str:
-    from eiplgrader.formats.tables import quoted
-
     if next(store.grades(student=typed, evidence=False), None):
         return typed
+    found = only_student(typed, (grade.response for grade in store.grades(evidence=False)))
+    if found is None:
+        raise InvalidValueError(f"{store.folder} has no answers from the student {typed!r}.")
+    return found
+
+
+def only_student(typed: str, people: Iterable["Response | Holder"]) -> str | None:
+    """The id of the one student who goes by that id, name or address."""
+    from eiplgrader.formats.tables import quoted
+
     wanted, found = typed.strip().casefold(), set()
-    for grade in store.grades(evidence=False):
-        response = grade.response
-        names = [response.student, *(response.details.get(key) for key in _OTHER_NAMES)]
+    for person in people:
+        names = [person.student, *(person.details.get(key) for key in _OTHER_NAMES)]
         if wanted in (name.casefold() for name in names if name):
-            found.add(response.student)
+            found.add(person.student)
     if len(found) > 1:
         raise InvalidValueError(f"{typed!r} fits the students {quoted(sorted(found))}. Give one.")
-    if not found:
-        raise InvalidValueError(f"{store.folder} has no answers from the student {typed!r}.")
-    return found.pop()
+    return found.pop() if found else None
 
 
 def find_grades(store: "Store", student: str, question: str | None) -> list["Grade"]:

@@ -7,7 +7,6 @@ import argparse
 
 from eiplgrader.cli.lookup import add_folder_argument, add_student_argument, find_grades
 from eiplgrader.cli.terminal import say
-from eiplgrader.errors import InvalidValueError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,24 +35,15 @@ def run(args: argparse.Namespace) -> int:
     verdict = None if args.decision == "withdraw" else Verdict(args.decision)
     with Store(args.folder) as store:
         [grade] = find_grades(store, args.student, args.question)
-        if args.score is not None and not (verdict and 0 <= args.score <= grade.points):
-            raise InvalidValueError(
-                f"--score goes with correct or incorrect, and is from 0 to {grade.points:g}."
-            )
-        response, settled = grade.response, [grade]
-        if args.identical:
-            same = store.grades(question=response.question, text=response.text, evidence=False)
-            settled = [
-                other
-                for other in same
-                if not other.override
-                or (grade.override and (other.verdict, other.score) == (grade.verdict, grade.score))
-            ]
-        with store.database.transaction(durable=True):
-            for each in settled:
-                store.override(each.response, verdict, score=args.score, note=args.note)
+        response = grade.response
+        settled = store.settle(
+            grade, verdict, score=args.score, note=args.note, identical=args.identical
+        )
+        [counted] = find_grades(store, response.student, response.question)
         write_outputs(store, args.folder)
     outcome = verdict or grade.assessment.verdict
     for each in settled:
         say(f"{each.response.student}, {response.question}: {each.verdict} -> {outcome}")
+    if counted.response.id != response.id:
+        say(f"Another of their attempts now counts, and its verdict is {counted.verdict}.")
     return 0

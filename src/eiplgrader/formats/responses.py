@@ -78,7 +78,7 @@ def read_responses(
 
     reading = Reading([], [], notes)
     for row in rows:
-        student, details = _student(layout, row), layout.details(row)
+        student, details = read_student(layout, row), layout.details(row)
         for question, slot in asked[row.line].items():
             text = _answer(layout, row, slot)
             reading.responses.append(Response(student, question, text, details))
@@ -140,7 +140,7 @@ def _slots_by_question(layout: Layout, row: Row, questions: Mapping[Slot, str]) 
     return slots
 
 
-def _student(layout: Layout, row: Row) -> str:
+def read_student(layout: Layout, row: Row) -> str:
     if layout.student is None:
         return f"line {row.line}"
     student = tidy_id(row.cells[layout.student])
@@ -171,7 +171,7 @@ def _counted(
     attempts = defaultdict(list)
     for row in rows:
         question = next(iter(asked[row.line])) if isinstance(layout, Plain) else None
-        attempts[_student(layout, row), question].append(row)
+        attempts[read_student(layout, row), question].append(row)
     order = AttemptOrder(layout, rows)
     return {
         tries[-1].line

@@ -30,6 +30,15 @@ class Samples:
 
 
 @dataclass(frozen=True)
+class Serving:
+    """How the server takes answers. No grade depends on it."""
+
+    attempts: int | None = None
+    exam: bool = False
+    closed: bool = False
+
+
+@dataclass(frozen=True)
 class Question:
     id: str
     path: Path
@@ -47,6 +56,7 @@ class Question:
     variants: int = 3
     high_level: bool = True
     max_segments: int = 2
+    serving: Serving = Serving()
 
     @property
     def judges_level(self) -> bool:
@@ -56,7 +66,7 @@ class Question:
     def fingerprint(self) -> str:
         """A digest of the question's content, wherever and however its file is laid out."""
         tests = wire.dumps([dict(test.fields) for test in self.tests])
-        return digest(replace(self, path=Path(), tests=()), tests)
+        return digest(replace(self, path=Path(), tests=(), serving=Serving()), tests)
 
     def record(self) -> QuestionRecord:
         return QuestionRecord(

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from eiplgrader.errors import InputError, InvalidValueError
-from eiplgrader.grading.question import Question, Samples, WrittenTest
+from eiplgrader.grading.question import Question, Samples, Serving, WrittenTest
 from eiplgrader.grading.yaml_file import Entry, read_yaml
 from eiplgrader.languages import LanguageAdapter, language_registry
 from eiplgrader.languages.syntax import Parameter, Signature
@@ -16,6 +16,7 @@ MAX_VARIANTS = 25
 _KEYS = frozenset(
     {"code", "language", "function_name", "title", "points", "kind", "assumptions", "tests"}
     | {"samples", "requires", "variants", "high_level", "max_segments"}
+    | {"attempts", "exam", "closed"}
 )
 
 
@@ -78,6 +79,11 @@ def read_question(path: Path) -> Question:
         variants=_count(given["variants"], MAX_VARIANTS) if "variants" in given else 3,
         high_level=_switch(given["high_level"]) if "high_level" in given else True,
         max_segments=_count(given["max_segments"], 100) if "max_segments" in given else 2,
+        serving=Serving(
+            attempts=_count(given["attempts"], 1000) if "attempts" in given else None,
+            exam="exam" in given and _switch(given["exam"]),
+            closed="closed" in given and _switch(given["closed"]),
+        ),
     )
 
 

@@ -28,16 +28,29 @@ from eiplgrader.store.records import (
 FILE_NAME = "class.sqlite"
 _PAGE = 500
 
-_GRADES = """
-SELECT r.id, r.student, r.question, r.text, r.details, r.submitted_at, coalesce(q.points, 1),
-       o.verdict, o.score, o.note, o.time, a.verdict, a.reason, a.feedback, a.note, {evidence}
-FROM responses r
-LEFT JOIN questions q ON q.id = r.question
-LEFT JOIN assessments a ON a.answer = r.answer AND a.basis = q.basis
+_JOINS = """
+LEFT JOIN questions q ON q.id = {r}.question
+LEFT JOIN assessments a ON a.answer = {r}.answer AND a.basis = q.basis
 LEFT JOIN overrides o ON o.id =
-    (SELECT max(id) FROM overrides WHERE student = r.student AND answer = r.answer)
-WHERE r.id > ? AND {conditions} ORDER BY r.id LIMIT {page}
+    (SELECT max(id) FROM overrides WHERE student = {r}.student AND answer = {r}.answer)
 """
+_GRADES = f"""
+SELECT r.id, r.student, r.question, r.text, r.details, r.submitted_at, coalesce(q.points, 1),
+       o.verdict, o.score, o.note, o.time, a.verdict, a.reason, a.feedback, a.note, {{evidence}}
+FROM responses r {_JOINS.format(r="r")}
+WHERE r.id > ? AND {{conditions}} ORDER BY r.id LIMIT {{page}}
+"""
+# An undecided attempt may yet earn every point, so only one that has earned them outranks it.
+_BEST_ATTEMPT = f"""
+SELECT rival.id FROM responses rival INDEXED BY responses_by_student {_JOINS.format(r="rival")}
+WHERE rival.student = r.student AND rival.question = r.question AND rival.current
+ORDER BY coalesce(
+    o.score / q.points,
+    CASE coalesce(o.verdict, a.verdict) WHEN 'correct' THEN 1 WHEN 'incorrect' THEN 0 END,
+    1 - 1e-9
+) DESC, o.verdict IS NULL, rival.id DESC LIMIT 1
+"""
+_COUNTS = f"r.current AND (r.imported OR r.id = ({_BEST_ATTEMPT}))"
 _INSERT_RESPONSE = """
 INSERT INTO responses
     (student, question, text, details, submitted_at, answer, imported, request_key)
@@ -79,7 +92,8 @@ class Store:
             held = FileLock(self.folder / ".lock").acquire(blocking=False)
         except Timeout:
             raise StoreError(
-                f"Another eiplgrader is grading into {self.folder}. Let it finish, or stop it."
+                f"Another eiplgrader is grading into {self.folder}, or serving it. "
+                "Let it finish, or stop it."
             ) from None
         with held:
             yield
@@ -133,16 +147,21 @@ class Store:
             change("UPDATE responses AS old SET current = 0", replaced.format(""))
             return change("UPDATE responses SET current = 0", "imported AND current")
 
-    def submit(self, response: Response, request_key: str | None = None) -> Response:
-        """Store a student's latest attempt on disk. A repeated key returns the first one."""
-        response = replace(response, submitted_at=response.submitted_at or _now())
+    def submit(
+        self, response: Response, request_key: str | None = None, *, keep_best: bool = False
+    ) -> Response:
+        """Store a student's latest attempt on disk. A repeated key returns the first one.
+
+        It replaces their earlier ones, or with `keep_best` counts only if none of them is better.
+        """
+        response = replace(response, submitted_at=response.submitted_at or now())
         with self.database.transaction(durable=True) as connection:
             sent = {"r.student = ?": response.student, "r.request_key = ?": request_key}
             if request_key is not None and (earlier := next(self._grades(sent, False), None)):
                 return earlier.response
             connection.execute(
-                "UPDATE responses SET current = 0 WHERE student = ? AND question = ?",
-                [response.student, response.question],
+                "UPDATE responses SET current = 0 WHERE student = ? AND question = ? AND NOT ?",
+                [response.student, response.question, keep_best],
             )
             row = _row(response, imported=False, request_key=request_key)
             return replace(response, id=connection.execute(_INSERT_RESPONSE, row).lastrowid)
@@ -163,7 +182,7 @@ class Store:
             "r.question = ?": question,
             "r.answer = ?": None if text is None else answer_key(question or "", text),
             "coalesce(o.verdict, a.verdict, 'error') = ?": verdict,
-            "(r.current OR ? AND NOT r.imported)": earlier_attempts,
+            f"(? AND NOT r.imported OR {_COUNTS})": earlier_attempts,
         }
         given = {sql: value for sql, value in conditions.items() if value is not None}
         return self._grades(given, evidence)
@@ -203,6 +222,7 @@ class Store:
         *,
         score: float | None = None,
         note: str = "",
+        time: str | None = None,
     ) -> None:
         """Settle a response for as long as its text stays the same. None withdraws that."""
         if verdict not in (Verdict.CORRECT, Verdict.INCORRECT, None):
@@ -211,8 +231,45 @@ class Store:
         with self.database.transaction(durable=True) as connection:
             connection.execute(
                 "INSERT INTO overrides VALUES (NULL, ?, ?, ?, ?, ?, ?)",
-                [response.student, answer, verdict, score, storable(note), _now()],
+                [response.student, answer, verdict, score, storable(note), time or now()],
             )
+
+    def settle(
+        self,
+        grade: Grade,
+        verdict: Verdict | None,
+        *,
+        score: float | None = None,
+        note: str = "",
+        identical: bool = False,
+    ) -> list[Grade]:
+        """Override a grade and, if asked, identical answers that were not settled otherwise.
+
+        Returns them as they were before. Their overrides are equal, down to the time.
+        """
+        if score is not None and not (verdict and 0 <= score <= grade.points):
+            raise InvalidValueError(
+                f"A score goes with correct or incorrect, and is from 0 to {grade.points:g}."
+            )
+        with self.database.transaction(durable=True):
+            settled = [
+                other
+                for other in (self.identical_to(grade.response) if identical else [grade])
+                if not identical
+                or not other.override
+                or (grade.override and (other.verdict, other.score) == (grade.verdict, grade.score))
+            ]
+            time = now()
+            for each in settled:
+                self.override(each.response, verdict, score=score, note=note, time=time)
+        return settled
+
+    def identical_to(self, response: Response) -> list[Grade]:
+        """One grade for each student who gave this answer, in any attempt."""
+        same = self.grades(
+            question=response.question, text=response.text, earlier_attempts=True, evidence=False
+        )
+        return list({grade.response.student: grade for grade in same}.values())
 
     def forget(self, student: str) -> int:
         """Erase a student's responses and all made from them; return how many there were."""
@@ -224,7 +281,10 @@ class Store:
                         EXCEPT SELECT answer FROM responses WHERE student != :student)""",
                     {"student": student},
                 )
-            connection.execute("DELETE FROM overrides WHERE student = ?", [student])
+            for table in ("overrides", "appeals", "links"):
+                connection.execute(
+                    f"DELETE FROM {table} WHERE student = ? AND student != ''", [student]
+                )
             count = connection.execute(
                 "DELETE FROM responses WHERE student = ?", [student]
             ).rowcount
@@ -248,7 +308,7 @@ class Store:
             last = rows[-1][0]
 
 
-def _now() -> str:
+def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 

@@ -17,12 +17,13 @@ CREATE TABLE responses (
     submitted_at TEXT NOT NULL,
     answer TEXT NOT NULL,
     imported INTEGER NOT NULL,  -- from a file, and not submitted on its own
-    current INTEGER NOT NULL DEFAULT 1,
+    current INTEGER NOT NULL DEFAULT 1,  -- of several current submissions, the best counts
+    withdrawn INTEGER NOT NULL DEFAULT 0,  -- ended in an error, and gave way to another attempt
     request_key TEXT
 );
 CREATE INDEX responses_by_student ON responses (student, question);
 CREATE INDEX responses_by_answer ON responses (answer);
-CREATE UNIQUE INDEX responses_by_request ON responses (student, request_key)
+CREATE UNIQUE INDEX responses_by_request ON responses (request_key, student)
     WHERE request_key IS NOT NULL;
 
 CREATE TABLE assessments (
@@ -46,6 +47,20 @@ CREATE TABLE overrides (
     time TEXT NOT NULL
 );
 CREATE INDEX overrides_by_student ON overrides (student, answer);
+
+CREATE TABLE appeals (
+    response INTEGER PRIMARY KEY,
+    student TEXT NOT NULL,
+    message TEXT NOT NULL
+);
+
+CREATE TABLE links (
+    role TEXT NOT NULL,
+    student TEXT NOT NULL,  -- empty for the staff and the API
+    details TEXT NOT NULL,
+    hash TEXT UNIQUE,  -- of the token; null once it is revoked
+    PRIMARY KEY (role, student)
+);
 
 CREATE TABLE replies (
     answer TEXT NOT NULL,
