@@ -24,7 +24,7 @@ __all__ = ["CodeGenerator", "Generation", "GenerationKind", "NotAnExplanationErr
 
 logger = logging.getLogger(__name__)
 
-SURE = 0.9
+SURE = 0.6
 """The least probability with which a model must have chosen between writing and declining."""
 
 

@@ -42,6 +42,12 @@ def test_a_clear_preference_is_followed_and_a_slight_one_is_reported(model):
     assert reply.confidence > 0.9
 
 
+def test_doubt_is_measured_from_the_borderline(model):
+    prompt = Prompt("Say yes.", opening="Yes", instead="No", borderline="Say yes.", stop_after=" ")
+    assert model.ask(prompt).confidence == pytest.approx(0.5, abs=0.05)
+    assert model.ask(replace(prompt, borderline="")).confidence > 0.6
+
+
 def test_limits_cut_a_reply_off(model, monkeypatch):
     assert model.ask(Prompt("word " * 5000)).stop is Stop.CUT_OFF
     monkeypatch.setattr(model, "max_tokens", 3)

@@ -53,7 +53,7 @@ class LocalRequest(ModelRequest):
         self._load()
 
     def send(self, prompt: Prompt) -> Reply:
-        return self._load().reply(prompt, self.max_tokens, self._closed)
+        return self._load().reply(prompt, self.max_tokens)
 
     def close(self) -> None:
         super().close()
@@ -68,7 +68,7 @@ class LocalRequest(ModelRequest):
             try:
                 from eiplgrader.models.embedded.engine import Engine
 
-                self._engine = engine = Engine(checkpoint, threads)
+                self._engine = engine = Engine(checkpoint, threads, self._closed)
             except EiplGraderError:
                 raise
             except Exception as error:  # three native libraries, each with errors of its own

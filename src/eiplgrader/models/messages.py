@@ -15,10 +15,12 @@ Form = Generator[list[str], int, None]
 class Prompt:
     """`text` is the last user turn; `examples` are earlier (user, assistant) turns.
 
-    `schema` asks for JSON of that shape, where the provider can enforce one. A provider that steers
-    its own decoding begins the reply with `opening` and ends it at `stop_after`, unless the model
-    clearly prefers to say just `instead`; or it fills in `form`, if there is one. Other
-    providers ignore those four.
+    `schema` asks for JSON of that shape, where the provider can enforce one.
+
+    The later fields are for a provider that steers its own decoding, and others ignore them. It
+    fills in `form`, if there is one. Or else it begins the reply with `opening` and ends it at
+    `stop_after`, unless the model clearly prefers to say just `instead`. That preference is
+    measured from the one for `borderline`, a stand-in for `text` that barely deserves `instead`.
     """
 
     text: str
@@ -29,6 +31,7 @@ class Prompt:
     opening: str = ""
     stop_after: str = ""
     instead: str = ""
+    borderline: str = ""
     form: Callable[[], Form] | None = field(default=None, compare=False, repr=False)
 
     def turns(self) -> list[dict[str, str]]:

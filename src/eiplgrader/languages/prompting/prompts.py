@@ -1,7 +1,7 @@
 """Prompts that ask for code from a student's words, and for words from a question's code."""
 
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
 from eiplgrader.errors import InvalidValueError
@@ -36,10 +36,10 @@ def build_prompt(
         subject=subject,
         decline=DECLINE if may_decline else None,
     )
-    request = render(
+    request = partial(
+        render,
         "generation_request",
         subject=subject,
-        words=student_response,
         function_name=function_name,
         signature=signature,
         params=params if params is None or isinstance(params, str) else ", ".join(params),
@@ -48,10 +48,13 @@ def build_prompt(
     return Chat.of(
         system,
         _examples(config.name, subject, may_decline),
-        request,
+        request(words=student_response),
         opening=f"{FENCE}{config.name}\n{(signature or '').strip()}",
         stop_after=f"\n{FENCE}",
         instead=DECLINE if may_decline else "",
+        borderline=request(words=read_examples("generation")["borderline"][subject])
+        if may_decline
+        else "",
     )
 
 

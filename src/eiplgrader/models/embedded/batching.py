@@ -3,15 +3,15 @@
 import threading
 from collections.abc import Generator
 from dataclasses import dataclass
-from typing import cast
+from typing import Any, TypeVar, cast
 
 from eiplgrader.errors import GenerationError
 from eiplgrader.models.embedded.network import Floats, Network
 from eiplgrader.models.embedded.tree import Node, TokenTree
-from eiplgrader.models.messages import Reply
 
-Writer = Generator[list[int], Floats, Reply]
-"""Yields all the tokens so far, is sent the logits that follow them, and returns the reply."""
+T = TypeVar("T")
+Writer = Generator[list[int], Floats, T]
+"""Yields all the tokens so far, is sent the logits that follow them, and returns a result."""
 
 TOKENS_A_PASS = 128
 STEMS_KEPT = 2
@@ -21,18 +21,19 @@ PRUNE_AT = 96
 
 @dataclass(eq=False)
 class _Call:
-    writer: Writer
+    writer: Writer[Any]
     tokens: list[int]
     stem: tuple[int, ...]
     tip: Node
     fed: int = 0
-    reply: Reply | None = None
+    done: bool = False
+    result: Any = None
 
     def advance(self, logits: Floats) -> None:
         try:
             tokens = self.writer.send(logits)
         except StopIteration as finished:
-            self.reply = finished.value
+            self.result, self.done = finished.value, True
             return
         if tokens[: self.fed] != self.tokens:
             self.fed = 0  # new text has changed how the old is split into tokens
@@ -50,32 +51,32 @@ class Batcher:
         self._turn = threading.Condition()
         self._busy = False
 
-    def run(self, writer: Writer, stem_length: int, cancelled: threading.Event) -> Reply:
+    def run(self, writer: Writer[T], stem_length: int, cancelled: threading.Event) -> T:
         """The first `stem_length` tokens are kept for later calls, which will start with them."""
         try:
             tokens = next(writer)
         except StopIteration as finished:  # there was nothing to choose
-            return cast(Reply, finished.value)
+            return cast(T, finished.value)
         call = _Call(writer, tokens, tuple(tokens[:stem_length]), self._tree.root)
         with self._turn:
             self._calls.append(call)
         try:
-            while not call.reply:
+            while not call.done:
                 if cancelled.is_set():
                     raise GenerationError("The call to the embedded model was cancelled.")
                 self._take_turn(call)
-            return call.reply
+            return cast(T, call.result)
         finally:
             with self._turn:
                 self._calls.remove(call)
 
     def _take_turn(self, own: _Call) -> None:
         with self._turn:
-            self._turn.wait_for(lambda: own.reply or not self._busy)
-            if own.reply:
+            self._turn.wait_for(lambda: own.done or not self._busy)
+            if own.done:
                 return
             self._busy = True
-            calls = [call for call in self._calls if not call.reply]
+            calls = [call for call in self._calls if not call.done]
         try:
             self._run_pass(calls)
         except BaseException:

@@ -1,6 +1,6 @@
 """Choosing the tokens of one reply."""
 
-from collections.abc import Generator
+import math
 from contextlib import suppress
 
 import numpy as np
@@ -25,15 +25,20 @@ class Scribe:
         self._prompt, self._text, self._vocabulary = prompt, text, vocabulary
         self._random = np.random.default_rng()
 
-    def write(self, max_tokens: int) -> Writer:
+    def weigh(self) -> Writer[float]:
+        """The log of the odds on the prompt's `opening`, against its `instead`."""
+        opened, other = self._encode(self._prompt.opening), self._encode(self._prompt.instead)
+        fork = shared_length(opened, other)
+        logits = yield opened[:fork]
+        return float(logits[opened[fork]] - logits[other[fork]])
+
+    def write(self, max_tokens: int, bias: float) -> Writer[Reply]:
+        """`bias` is taken off the log of the odds on the opening."""
         prompt, vocabulary, confidence = self._prompt, self._vocabulary, None
         tokens = self._encode(prompt.opening)
         start = shared_length(self._encode(""), tokens)
         if prompt.instead and prompt.opening:
-            other = self._encode(prompt.instead)
-            fork = shared_length(tokens, other)
-            logits = yield tokens[:fork]
-            confidence = float(_softmax(logits[[tokens[fork], other[fork]]])[0])
+            confidence = 1 / (1 + math.exp(bias - (yield from self.weigh())))
             if 1 - confidence >= CLEAR_PREFERENCE:
                 return Reply(prompt.instead, Stop.FINISHED, start, 1, 1 - confidence)
         if len(tokens) > start:
@@ -55,7 +60,7 @@ class Scribe:
                 stop = Stop.FINISHED
         return Reply(text, stop, start, len(tokens) - start, confidence)
 
-    def fill_in(self, form: Form, max_tokens: int) -> Writer:
+    def fill_in(self, form: Form, max_tokens: int) -> Writer[Reply]:
         """Text that the form dictates is read in one pass, not a token at a time."""
         text, stop, asked = "", Stop.FINISHED, self._encode("")
         with suppress(StopIteration):
@@ -70,7 +75,7 @@ class Scribe:
                 options = form.send(chosen)
         return Reply(text, stop, len(asked), len(self._vocabulary.encode(text)))
 
-    def _choose(self, options: list[list[int]]) -> Generator[list[int], Floats, int]:
+    def _choose(self, options: list[list[int]]) -> Writer[int]:
         left = options
         while (fork := shared_length(*left)) < min(map(len, left)):
             logits = yield left[0][:fork]
