@@ -133,8 +133,8 @@ RIGHT, WRONG = fenced(ADULTS), fenced("def foo(a):\n    return 0")
     ("script", "status", "message"),
     [
         ({"": WRONG, "adults": RIGHT}, 0, "2 of 2 samples graded rightly"),
-        ({"": WRONG}, 1, 'failed the correct sample "tallies adults"'),
-        ({"": WRONG, "tallies": RIGHT}, 1, 'passed the incorrect sample "tallies minors"'),
+        ({"": WRONG}, 1, 'failed the correct sample: "tallies adults"'),
+        ({"": WRONG, "tallies": RIGHT}, 1, 'passed the incorrect sample: "tallies minors"'),
         ({"": RIGHT, "minors": WRONG}, 1, "give the answer away"),
         (Fail(400), 1, "could not be finished"),
     ],

@@ -102,7 +102,7 @@ def _check_model(found: Findings, grader: "Grader") -> None:
         what = "its own description" if sample.described else f"the {sample.kind} sample"
         did = "passed" if sample.kind == "incorrect" else "failed"
         did = did if sample.right is False else "misjudged the level of"
-        found.faults.append(f'The model {did} {what} "{sample.text}".')
+        found.faults.append(f'The model {did} {what}: "{sample.text}"')
     right = sum(sample.right is True and sample.level_right is not False for sample in samples)
     found.passed.append(f"{right} of {_count(len(samples), 'sample')} graded rightly")
     found.notes += qualification.notes
