@@ -1,4 +1,4 @@
-"""What every language must do. Each supplies its programs in a kit; kits/python.yaml explains them."""
+"""What every language must do. Each supplies a kit of programs; kits/python.yaml explains them."""
 
 import re
 import socket
