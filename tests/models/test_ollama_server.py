@@ -29,11 +29,13 @@ samples:
 variants: 1
 high_level: false
 """
+# Left alone, so small a model declines everything, so its template opens a fence for it.
 # One thread, so that a busy machine does not leave the server spinning.
 MODELFILE = """FROM {folder}
 TEMPLATE "{{{{ range .Messages }}}}<|im_start|>{{{{ .Role }}}}
 {{{{ .Content }}}}<|im_end|>
 {{{{ end }}}}<|im_start|>assistant
+```python
 "
 PARAMETER num_thread 1
 PARAMETER temperature 0
