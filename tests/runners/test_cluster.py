@@ -11,6 +11,7 @@ from support.cluster import Cluster, free_port, until
 
 from eiplgrader import CodeTester
 from eiplgrader.errors import ConfigurationError
+from eiplgrader.languages.python import LANGUAGE
 from eiplgrader.runners import Job
 from eiplgrader.runners.cluster import coordinator, worker
 from eiplgrader.runners.cluster.broker import Broker
@@ -144,6 +145,12 @@ def test_a_worker_confines_and_caps(cluster, monkeypatch, tmp_path):
     assert serving.run(loops.to_message())[0].status is Status.GRADER_ERROR
     unconfined = job(1).to_message() | {"sandbox": False}
     assert "refused" in serving.run(unconfined)[0].message
+
+
+def test_a_worker_refuses_an_executor_that_runs_tests_itself(cluster, monkeypatch):
+    monkeypatch.setattr(LANGUAGE[1], "execute_test", lambda *_: {})
+    with pytest.raises(ConfigurationError, match="cannot serve python: its plug-in runs tests"):
+        worker.Worker(cluster.url, ["python"])
 
 
 def test_tls_checks_the_certificate(tmp_path):

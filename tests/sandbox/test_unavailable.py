@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 
 from eiplgrader.errors import SandboxUnavailableError
@@ -14,3 +17,12 @@ def test_without_landlock_only_an_explicit_choice_runs_code(monkeypatch):
     small, huge = LocalRunner(sandbox=False).run(Job("python", "foo = bytearray", calls))
     assert small.value == b"\0"
     assert "MemoryError" in huge.message
+
+
+def test_a_system_without_posix_limits_is_told_what_to_do(tmp_path):
+    as_on_windows = "import sys; sys.modules.update(resource=None, fcntl=None)"
+    script = f"{as_on_windows}; from eiplgrader.cli.main import main; sys.exit(main())"
+    command = [sys.executable, "-c", script, "grade", "q.yaml", "a.csv", "--out", "out"]
+    run = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
+    assert run.returncode == 2
+    assert "WSL 2" in run.stderr and "Traceback" not in run.stderr

@@ -1,6 +1,5 @@
 """Folders that are built once and then shared between runs and processes."""
 
-import fcntl
 import json
 import os
 import shutil
@@ -63,6 +62,8 @@ def product(name: str, key_parts: Iterable[object], build: Callable[[Path], obje
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
+    import fcntl  # here, so that Windows gets as far as the sandbox's refusal
+
     with folder.with_name(f"{folder.name}.lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         yield

@@ -17,6 +17,7 @@ from eiplgrader.sandbox.command import MIB, Command
 from eiplgrader.sandbox.supervisor import LimitExceededError, Supervisor
 
 _CHECK_SECONDS = 0.02
+_COMPILER_CHECK_SECONDS = 0.1  # a look at a compiler walks all processes and its folder
 _CHUNK = 65536
 _KEPT_OUTPUT = 65536
 
@@ -127,11 +128,12 @@ class Process:
         supervisor = Supervisor(self.command, cpu_seconds)
         allowed = self.command.limits.output_bytes
         self._written_bytes = len(self._received[self._results])
+        interval = _COMPILER_CHECK_SECONDS if self.command.compiler else _CHECK_SECONDS
         while not done():
-            self._exchange(_CHECK_SECONDS)
+            self._exchange(interval)
             if self._written_bytes > allowed:
                 raise LimitExceededError(f"output limit of {allowed / MIB:g} MiB")
-            if time.monotonic() - supervisor.checked >= _CHECK_SECONDS and not done():
+            if time.monotonic() - supervisor.checked >= interval and not done():
                 pid = self._reported("started")
                 supervisor.check(int(pid) if pid else None)
 

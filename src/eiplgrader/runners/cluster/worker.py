@@ -104,8 +104,8 @@ def _served(wanted: Iterable[str]) -> list[str]:
     for name in names or language_registry.list_languages():
         executor = language_registry.get_executor(name)
         try:
-            if not isinstance(executor, SandboxedExecutor):
-                raise ToolchainError("its plug-in does not use the sandbox")
+            if not isinstance(executor, SandboxedExecutor) or executor.has_own_way:
+                raise ToolchainError("its plug-in runs tests itself, perhaps unconfined")
             executor.toolchain_version()
             served.append(name)
         except ToolchainError as error:
