@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     where.add_argument("--url", help="the address that people use, such as a TLS proxy's")
     limits = parser.add_argument_group("limits")
     for name, default, meaning in [
-        ("--per-minute", 6, "answers from one student in a minute"),
+        ("--per-minute", 10, "answers from one student in a minute"),
         ("--per-day", 100, "answers from one student in 24 hours"),
         ("--backlog", 2000, "answers being graded at once"),
     ]:

@@ -1,6 +1,5 @@
 """Puts the routes together, and runs them on a socket."""
 
-import logging
 import socket
 from importlib.metadata import version
 
@@ -12,13 +11,10 @@ from starlette.exceptions import HTTPException
 from eiplgrader.store.database import StoreError
 from eiplgrader.store.records import storable
 from eiplgrader.web import api, sessions, staff, student
-from eiplgrader.web.desk import BUSY_SECONDS
 from eiplgrader.web.gate import Gate
 from eiplgrader.web.pages import ASSETS, refused
-from eiplgrader.web.refusal import Refusal
+from eiplgrader.web.refusal import Refusal, not_stored
 from eiplgrader.web.site import Site
-
-logger = logging.getLogger(__name__)
 
 
 def create_app(site: Site) -> FastAPI:
@@ -85,7 +81,5 @@ async def _explain(request: Request, error: Exception) -> Response:
         refusal = Refusal(error.status_code, "There is no such page." if missing else error.detail)
         refusal.headers |= error.headers or {}
     else:
-        logger.error("%s", error)
-        message = "Nothing was saved: the server cannot use its storage just now."
-        refusal = Refusal(503, message, retry_after=BUSY_SECONDS)
+        refusal = not_stored(error)
     return refused(request, refusal)

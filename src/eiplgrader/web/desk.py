@@ -10,9 +10,7 @@ from eiplgrader.store import Store
 from eiplgrader.store.records import Grade, Response, Verdict, canonical
 from eiplgrader.store.submissions import Submissions
 from eiplgrader.web.dispatcher import Dispatcher
-from eiplgrader.web.refusal import Refusal
-
-BUSY_SECONDS = 10
+from eiplgrader.web.refusal import BUSY_SECONDS, Refusal
 
 
 @dataclass(frozen=True)
@@ -112,7 +110,8 @@ class Desk:
 
     def _repeated(self, response: Response, key: str | None, history: History) -> Response | None:
         if key is None:
-            earlier = (each.grade.response for each in history.attempts if each.may_count)
+            attempts = history.attempts[-1:] if history.question.serving.exam else history.attempts
+            earlier = (each.grade.response for each in attempts if each.may_count)
             return next((each for each in earlier if _same(each, response)), None)
         number = self._submissions.with_key(key)
         if number is None or (grade := self._store.grade(number)) is None:

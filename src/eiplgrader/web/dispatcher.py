@@ -3,12 +3,12 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, wait
 from contextlib import suppress
 from functools import partial
 from itertools import islice
-from typing import Any
 
 from eiplgrader.errors import EiplGraderError
 from eiplgrader.grading.grader import Grader
@@ -33,7 +33,7 @@ class Dispatcher:
         self._running: dict[str, Future[Assessment]] = {}
         self._waiting: dict[str, Response] = {}
         self._faults: dict[str, str] = {}
-        self._watchers: set[asyncio.Event] = set()
+        self._watchers: defaultdict[str, set[Callable[[], object]]] = defaultdict(set)
 
     @property
     def backlog(self) -> int:
@@ -50,14 +50,17 @@ class Dispatcher:
 
     def start(self) -> None:
         self._waiting |= {_key(r): r for r in self._grader.store.unfinished(self._questions)}
+        if self._waiting:
+            logger.warning("Stored answers to grade: %d.", len(self._waiting))
         threading.Thread(target=self._qualify, name="qualify", daemon=True).start()
         threading.Thread(target=self._retry, name="retry", daemon=True).start()
 
     def stop(self) -> None:
-        """Call on the server's loop. Requests that are waiting for a verdict return at once."""
-        self._stopping.set()
-        for watcher in self._watchers:
-            watcher.set()
+        """Requests that are waiting for a verdict return at once."""
+        with self._lock:
+            self._stopping.set()
+            for key in list(self._watchers):
+                self._wake(key)
 
     def send(self, response: Response) -> Future[Assessment]:
         key = _key(response)
@@ -70,24 +73,21 @@ class Dispatcher:
         return future
 
     async def wait_for(self, response: Response, seconds: float) -> None:
-        """Return when the try that is under way, if any, has ended."""
-        future = self._running.get(_key(response))
-        if future is None or self._stopping.is_set():
-            return
-        loop, ended = asyncio.get_running_loop(), asyncio.Event()
+        """Return when the try that is under way, or the first one if it is still due, has ended."""
+        key, ended = _key(response), asyncio.Event()
+        wake = partial(asyncio.get_running_loop().call_soon_threadsafe, ended.set)
+        with self._lock:
+            due = key in self._running or (key in self._waiting and key not in self._faults)
+            if not due or self._stopping.is_set():
+                return
+            self._watchers[key].add(wake)
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await ended.wait()
 
-        def wake(_: object) -> None:
-            with suppress(RuntimeError):  # the server has stopped since
-                loop.call_soon_threadsafe(ended.set)
-
-        future.add_done_callback(wake)
-        self._watchers.add(ended)
-        try:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(seconds):
-                    await ended.wait()
-        finally:
-            self._watchers.discard(ended)
+    def _wake(self, key: str) -> None:
+        for wake in self._watchers.pop(key, ()):
+            wake()
 
     def _finish(self, response: Response, future: Future[Assessment]) -> None:
         key, fault = _key(response), _fault_of(future)
@@ -99,6 +99,7 @@ class Dispatcher:
                     logger.warning("Answers are kept, and will be tried again. %s", fault)
                 self._faults[key], self._waiting[key] = fault, response
             del self._running[key]
+            self._wake(key)
 
     def _qualify(self) -> None:
         """So that no student waits for the samples, and a bad key shows before the first answer."""
@@ -132,10 +133,10 @@ def _key(response: Response) -> str:
     return answer_key(response.question, response.text)
 
 
-def _fault_of(future: Future[Any]) -> str | None:
+def _fault_of(future: Future[Assessment]) -> str | None:
     if future.cancelled():
         return "Grading was stopped."
     if error := future.exception():
         return str(error) or repr(error)
-    assessment: Assessment = future.result()
+    assessment = future.result()
     return assessment.note if assessment.verdict is Verdict.ERROR else None

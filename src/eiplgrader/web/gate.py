@@ -7,9 +7,8 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from eiplgrader.web.address import Address
-from eiplgrader.web.desk import BUSY_SECONDS
 from eiplgrader.web.pages import refused
-from eiplgrader.web.refusal import Refusal
+from eiplgrader.web.refusal import BUSY_SECONDS, Refusal
 
 MAX_BODY_BYTES = 128_000
 MAX_REQUESTS = 4000  # at once, with those that wait for a verdict

@@ -9,10 +9,11 @@ from starlette.concurrency import run_in_threadpool
 from eiplgrader.grading.question import Question
 from eiplgrader.languages import language_registry
 from eiplgrader.store import records
+from eiplgrader.store.database import StoreError
 from eiplgrader.store.links import Role
 from eiplgrader.web.desk import Attempt, History
 from eiplgrader.web.pages import go_to, page
-from eiplgrader.web.refusal import Refusal
+from eiplgrader.web.refusal import Refusal, not_stored
 from eiplgrader.web.results import Submission
 from eiplgrader.web.sessions import HOMES, Session, Student, find_session
 from eiplgrader.web.site import LONGEST_WAIT, CurrentSite, Site
@@ -74,13 +75,15 @@ def answer(
             raise Refusal(422, "Write an answer first.")
         response = records.Response(holder.student, question.id, text, holder.details)
         stored, new = site.desk.take(response)
+    except StoreError as error:
+        return _question_page(site, session, question, 0, not_stored(error), draft=text)
     except Refusal as refusal:
         return _question_page(site, session, question, 0, refusal, draft=text)
     if new or question.serving.exam:
-        return go_to(_path(site, question))
+        return go_to(f"{_path(site, question)}#result")
     attempts = site.desk.history(holder.student, question).attempts
     number = next(each.number for each in attempts if each.grade.response.id == stored.id)
-    return go_to(f"{_path(site, question)}?attempt={number}")
+    return go_to(f"{_path(site, question)}?attempt={number}#result")
 
 
 @router.post("/questions/{slug}/review")
@@ -101,7 +104,7 @@ def ask_for_review(
     if len(message) > MAX_MESSAGE:
         raise Refusal(422, f"A message may be at most {MAX_MESSAGE:,} characters long.")
     site.submissions.appeal(chosen.grade.response, message)
-    return go_to(f"{_path(site, question)}?attempt={chosen.number}")
+    return go_to(f"{_path(site, question)}?attempt={chosen.number}#result")
 
 
 def _question_page(
@@ -117,6 +120,7 @@ def _question_page(
     if number and not chosen:
         raise Refusal(404, "You have made no such attempt.")
     may_appeal = bool(chosen and _may_appeal(history, chosen))
+    later = list(site.questions.values())[site.numbers[question.id] :]
     return page(
         "question.html",
         problem,
@@ -126,6 +130,7 @@ def _question_page(
         may_appeal=may_appeal,
         appealed=may_appeal and chosen and site.submissions.appealed(chosen.grade.response),
         gives_way=history.gives_way and history.gives_way.number,
+        following=later and _path(site, later[0]),
         draft=draft,
         max_message=MAX_MESSAGE,
     )
