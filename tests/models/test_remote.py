@@ -67,6 +67,8 @@ def test_a_refusal_is_a_reply(provider, refusal, server):
     [
         (b'{"content": null, "refusal": "No."}', Reply("No.", Stop.REFUSED)),
         (b'{"content": null}', Reply("")),
+        (b'{"content": "a"}, "finish_reason": "model_length"', Reply("a", Stop.CUT_OFF)),
+        (b'null, "finish_reason": "content_filter: OTHER"', Reply("", Stop.REFUSED)),
         (b'{"content": [{"type": "thinking"}, {"type": "text", "text": "a"}]}', Reply("a")),
         (b'{"content": "half \\ud83d"}', Reply("half ?")),
     ],
@@ -74,6 +76,21 @@ def test_a_refusal_is_a_reply(provider, refusal, server):
 def test_odd_messages_from_compatible_servers(message, expected, server):
     server.script = Raw(b'{"choices": [{"message": %s}], "usage": null}' % message)
     assert opened("openai", server).ask(PROMPT) == expected
+
+
+def test_a_fault_that_comes_with_status_200_is_no_reply(server):
+    half = b'{"choices": [{"message": {"content": "def foo(): pass"}, %s}]}'
+    server.queue += [
+        Raw(half % b'"finish_reason": "error"'),
+        Raw(half % b'"finish_reason": "insufficient_system_resource"'),
+        Raw(half % b'"error": {"code": 502, "message": "lost"}'),
+        Raw(b'{"error": "busy"}'),
+    ]
+    model = opened("openai", server)
+    assert model.ask(PROMPT).text == "hello"
+    server.script = Raw(b'{"error": {"code": 402, "message": "pay"}}')
+    with pytest.raises(FatalModelError, match="is spent"):
+        model.ask(PROMPT)
 
 
 def test_passing_faults_are_retried(model, server):
@@ -93,6 +110,9 @@ def test_passing_faults_are_retried(model, server):
         (Fail(429, "You exceeded your quota", "insufficient_quota"), "is spent"),
         (Fail(400, "Your credit balance is too low"), "is spent"),
         (Fail(402, "pay"), "is spent"),
+        (Fail(429, "Stop", "enforced_spend_limit_reached"), "is spent"),
+        (Fail(429, "Stop", "credit_balance_exhausted"), "is spent"),
+        (Fail(429, "Stop", "organization_usage_limit_exceeded"), "is spent"),
     ],
 )
 def test_fatal_faults_stop_at_once_and_never_show_the_key(model, server, caplog, fault, advice):
@@ -124,19 +144,20 @@ def test_in_an_outage_calls_fail_fast_until_one_succeeds(model, server):
     assert [model.ask(PROMPT).text for _ in range(2)] == ["hello", "again"]
 
 
-def test_a_slow_server_times_out(model, server):
-    server.latency, model.timeout, model.attempts = 2, 0.05, 1
+def test_a_hung_server_times_out_and_is_not_asked_on(model, server):
+    server.latency, model.timeout, model.fault_patience = 2, 0.05, 0.01
     with pytest.raises(PassingModelError, match="No answer"):
         model.ask(PROMPT)
+    assert len(server.requests) <= 1
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])
-@pytest.mark.parametrize("as_date", [False, True])
-def test_retry_after_is_honoured(provider, as_date, server):
+@pytest.mark.parametrize(("status", "as_date"), [(429, False), (503, True), (402, False)])
+def test_retry_after_is_honoured(provider, status, as_date, server):
     model, waits = opened(provider, server), []
     model._sleep = waits.append
     header = formatdate(time.time() + 60, usegmt=True) if as_date else "60"
-    server.queue.append(Fail(429, headers={"Retry-After": header}))
+    server.queue.append(Fail(status, headers={"Retry-After": header}))
     model.ask(PROMPT)
     assert waits == [pytest.approx(60, abs=20)]
 
@@ -211,8 +232,15 @@ def test_a_missing_key_is_found_before_any_call():
         open_model("anthropic/x")
 
 
+@pytest.mark.parametrize("provider", ["openai", "anthropic"])
+def test_an_empty_url_variable_is_no_url(provider, monkeypatch):
+    monkeypatch.setenv(f"{provider.upper()}_BASE_URL", "")
+    client = open_model(provider, api_key=KEY).connect()  # which sends nothing
+    assert client.base_url.host == f"api.{provider}.com"
+
+
 def test_the_identity_has_the_endpoint_without_its_secrets():
-    model = open_model("openai/x", "http://me:hunter2@127.0.0.1:9/v1/?key=hunter2")
+    model = open_model("openai/x", "http://me:hunter2@127.0.0.1:9/v1/")
     assert model.identity == "openai/x at http://127.0.0.1:9/v1"
 
 
@@ -223,6 +251,7 @@ def test_the_identity_has_the_endpoint_without_its_secrets():
         ("ollama", None, "Name a model"),
         ("openai/x", "127.0.0.1:9", "base URL"),
         ("openai/x", "http://127.0.0.1:port", "base URL"),
+        ("openai/x", "http://127.0.0.1:9/v1?key=hunter2", "no query"),
         (None, "http://127.0.0.1:9", "takes no base URL"),
     ],
 )

@@ -33,7 +33,7 @@ providers: Plugins[type[ModelRequest]] = Plugins("eiplgrader.providers", _check_
 
 
 def find_provider(name: str) -> type[ModelRequest]:
-    provider = providers.get(name)
+    provider = providers.get(str(name))
     if provider is None:
         raise InvalidValueError(
             f"Unknown model provider '{name}'. Name a model as PROVIDER/NAME, where PROVIDER is "

@@ -4,7 +4,7 @@ from types import MappingProxyType
 from typing import Any
 
 from eiplgrader.models.messages import Prompt, Reply, Stop
-from eiplgrader.models.remote import HttpFault, RemoteRequest
+from eiplgrader.models.remote import CONNECT_SECONDS, HttpFault, RemoteRequest
 
 STOPS = {
     "max_tokens": Stop.CUT_OFF,
@@ -18,7 +18,7 @@ INPUT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_input
 
 class AnthropicRequest(RemoteRequest):
     provider = "anthropic"
-    default_model = "claude-sonnet-4-5"
+    default_model = "claude-sonnet-5-6"
     key_variable = "ANTHROPIC_API_KEY"
     url_variable = "ANTHROPIC_BASE_URL"
     optional_fields = MappingProxyType(
@@ -28,12 +28,15 @@ class AnthropicRequest(RemoteRequest):
     def connect(self) -> Any:
         import anthropic
 
+        # Given None, the SDK would take even an empty variable for a URL.
+        url = self.base_url or "https://api.anthropic.com"
         return anthropic.Anthropic(
             api_key=self.api_key or "none",
             # The SDK adds the version, which people who copy an OpenAI-style URL have typed.
-            base_url=self.base_url and self.base_url.rstrip("/").removesuffix("/v1"),
+            base_url=url.rstrip("/").removesuffix("/v1"),
             max_retries=0,
-            timeout=anthropic.Timeout(self.timeout, connect=10),
+            open_telemetry=False,
+            timeout=anthropic.Timeout(self.timeout, connect=CONNECT_SECONDS),
         )
 
     def build_body(self, prompt: Prompt) -> dict[str, Any]:

@@ -40,6 +40,8 @@ class ModelRequest(ABC):
     first_wait: float = 0.1
     rate_limit_patience: float = 300
     """Seconds for which one call waits out 429s."""
+    fault_patience: float = 600
+    """Seconds after which any other fault ends a call, so that a hung server is not asked on."""
 
     def __init__(
         self, model: str | None = None, *, api_key: str | None = None, base_url: str | None = None
@@ -129,8 +131,10 @@ class ModelRequest(ABC):
         waited = state.idle_for + state.upcoming_sleep
         if self._calls_given_up >= OUTAGE_CALLS or waited > self.rate_limit_patience:
             return True
-        rate_limited = isinstance(_fault(state), RateLimitedError)
-        return not rate_limited and state.attempt_number >= self.attempts
+        if isinstance(_fault(state), RateLimitedError):
+            return False
+        spent = state.seconds_since_start or 0
+        return state.attempt_number >= self.attempts or spent > self.fault_patience
 
 
 def _fault(state: RetryCallState) -> PassingModelError:

@@ -1,9 +1,10 @@
 """Replies remembered in memory. Students' words are never written to the user's cache."""
 
 import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from typing import TypeVar
+
+from cachetools import LRUCache
 
 from eiplgrader.models.base import ModelRequest
 from eiplgrader.models.messages import Prompt, Reply
@@ -15,8 +16,7 @@ class ReplyCache:
     """Keeps the `size` most lately used replies, each under its model, prompt and variant."""
 
     def __init__(self, size: int) -> None:
-        self._size = size
-        self._replies: OrderedDict[tuple[str, str, int], Reply] = OrderedDict()
+        self._replies: LRUCache[tuple[str, str, int], Reply] = LRUCache(size)
         self._lock = threading.Lock()
 
     def ask(
@@ -28,17 +28,12 @@ class ReplyCache:
         """
         key = (model.identity, prompt.fingerprint(), variant)
         with self._lock:
-            if kept := self._replies.get(key):
-                self._replies.move_to_end(key)
+            kept = self._replies.get(key)
         for _ in range(2):
             reply, kept = kept or model.ask(prompt), None
             if (result := read(reply)) is not None:
-                self._keep(key, reply)
+                if self._replies.maxsize > 0:
+                    with self._lock:
+                        self._replies[key] = reply
                 return result
         return None
-
-    def _keep(self, key: tuple[str, str, int], reply: Reply) -> None:
-        with self._lock:
-            self._replies[key] = reply
-            if len(self._replies) > self._size:
-                self._replies.popitem(last=False)

@@ -4,7 +4,7 @@ from types import MappingProxyType
 from typing import Any
 
 from eiplgrader.models.messages import Prompt, Reply, Stop
-from eiplgrader.models.remote import HttpFault, RemoteRequest
+from eiplgrader.models.remote import CONNECT_SECONDS, HttpFault, RemoteRequest
 from eiplgrader.models.settings import read_setting
 
 PROMPT_TOKENS = 4096
@@ -26,10 +26,12 @@ class OllamaRequest(RemoteRequest):
         return url and super().find_url(url.rstrip("/").removesuffix("/v1"))
 
     def connect(self) -> Any:
+        import httpx
         import ollama
 
+        timeout = httpx.Timeout(self.timeout, connect=CONNECT_SECONDS)
         headers = {"authorization": f"Bearer {self.api_key}"} if self.api_key else None
-        return ollama.Client(self.base_url, timeout=self.timeout, headers=headers)
+        return ollama.Client(self.base_url, timeout=timeout, headers=headers)
 
     def build_body(self, prompt: Prompt) -> dict[str, Any]:
         messages = prompt.messages()
@@ -55,7 +57,7 @@ class OllamaRequest(RemoteRequest):
             return client.chat(**body)
         except ollama.ResponseError as error:
             raise HttpFault(error.status_code, str(error.error)) from None
-        except httpx.TransportError as error:
+        except httpx.RequestError as error:
             raise ConnectionError(error) from None
 
     def read_body(self, body: Any) -> Reply:

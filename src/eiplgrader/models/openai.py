@@ -4,9 +4,10 @@ from types import MappingProxyType
 from typing import Any
 
 from eiplgrader.models.messages import Prompt, Reply, Stop
-from eiplgrader.models.remote import HttpFault, RemoteRequest
+from eiplgrader.models.remote import CONNECT_SECONDS, HttpFault, RemoteRequest
 
-STOPS = {"length": Stop.CUT_OFF, "content_filter": Stop.REFUSED}
+STOPS = {"length": Stop.CUT_OFF, "model_length": Stop.CUT_OFF, "content_filter": Stop.REFUSED}
+BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
 
 
 class OpenAIRequest(RemoteRequest):
@@ -28,9 +29,10 @@ class OpenAIRequest(RemoteRequest):
 
         return openai.OpenAI(
             api_key=self.api_key or "none",
-            base_url=self.base_url,
+            # Given None, the SDK would take even an empty variable for a URL.
+            base_url=self.base_url or "https://api.openai.com/v1",
             max_retries=0,
-            timeout=openai.Timeout(self.timeout, connect=10),
+            timeout=openai.Timeout(self.timeout, connect=CONNECT_SECONDS),
         )
 
     def build_body(self, prompt: Prompt) -> dict[str, Any]:
@@ -59,9 +61,15 @@ class OpenAIRequest(RemoteRequest):
             raise ConnectionError(error.__cause__ or error.message) from None
 
     def read_body(self, body: Any) -> Reply:
+        # Gateways report a fault in mid-reply with status 200, and the text so far may compile.
+        if error := body.get("error") or body["choices"][0].get("error"):
+            code = error.get("code") if isinstance(error, dict) else None
+            raise HttpFault(code if isinstance(code, int) else 502, str(error))
         choice, usage = body["choices"][0], body.get("usage") or {}
-        message = choice.get("message") or {}
-        stop = STOPS.get(choice.get("finish_reason"), Stop.FINISHED)
+        reason = (choice.get("finish_reason") or "").partition(":")[0]
+        if reason in BROKEN_OFF:
+            raise ConnectionError(f"the reply ended with '{reason}'")
+        message, stop = choice.get("message") or {}, STOPS.get(reason, Stop.FINISHED)
         text = message.get("content") or message.get("refusal") or ""
         if not isinstance(text, str):
             text = "".join(part["text"] for part in text if part["type"] == "text")

@@ -1,5 +1,6 @@
 """What providers behind an HTTP API share: keys, one client, faults and refused options."""
 
+import logging
 import re
 import threading
 import time
@@ -16,15 +17,21 @@ from eiplgrader.models.errors import FatalModelError, PassingModelError, RateLim
 from eiplgrader.models.messages import Prompt, Reply, Stop
 from eiplgrader.models.settings import read_setting
 
+logger = logging.getLogger(__name__)
+
+CONNECT_SECONDS = 10
+
 # Providers give these faults several statuses (400, 403, 429), so their words decide.
-SPENT_QUOTA = re.compile(r"insufficient_quota|credit balance|billing_\w+|usage limits", re.I)
+SPENT_QUOTA = re.compile(
+    r"insufficient_quota|credit.balance|billing_\w+|usage limits|(spend|usage)_limit", re.I
+)
 BAD_KEY = re.compile(r"invalid_api_key|api.key.(not valid|invalid)|valid api key", re.I)
 UNKNOWN_MODEL = re.compile(r"model_not_found|invalid model|not a valid model", re.I)
 FILTERED = re.compile(r"content_filter|content_policy|invalid_prompt|moderation", re.I)
 
 
 class HttpFault(Exception):
-    """An error status, as any SDK reports it."""
+    """An error status, as any SDK reports it, or as the body of a reply does."""
 
     def __init__(self, status: int, body: str, headers: Mapping[str, str] | None = None) -> None:
         super().__init__(status)
@@ -72,7 +79,9 @@ class RemoteRequest(ModelRequest):
     def find_url(self, base_url: str | None) -> str | None:
         url = base_url or read_setting(self.url_variable)
         if url and not _is_http_url(url):
-            raise InvalidValueError("The base URL must look like http://HOST:PORT/PATH.")
+            raise InvalidValueError(
+                "The base URL must look like http://HOST:PORT/PATH, with no query."
+            )
         return url
 
     def prepare(self) -> None:
@@ -103,6 +112,7 @@ class RemoteRequest(ModelRequest):
         if fault.status in (400, 403, 422) and FILTERED.search(fault.body):
             return Reply("", Stop.REFUSED)
         if fault.status in (400, 422) and (field := self._refused_field(fault, body)):
+            logger.info("%s refused '%s', which is left out from now on", self.identity, field)
             self._refused_fields.add(field)
             return self.send(prompt)
         # Raised out here so that no traceback carries the SDK's error, which may quote the key.
@@ -126,7 +136,9 @@ class RemoteRequest(ModelRequest):
             return FatalModelError(
                 f"{self.identity} did not accept the key. Check {self.key_variable}."
             )
-        if status == 402 or (status < 500 and SPENT_QUOTA.search(body)):
+        wait = _retry_after(fault.headers)
+        # A gateway's 402 with a time to wait is about the calls in flight, not the account.
+        if (status == 402 and wait is None) or (status < 500 and SPENT_QUOTA.search(body)):
             return FatalModelError(f"The quota or credit for {self.identity} is spent {said}.")
         if status in (404, 405) or (status < 500 and UNKNOWN_MODEL.search(body)):
             return FatalModelError(
@@ -135,10 +147,10 @@ class RemoteRequest(ModelRequest):
         if status == 403:
             return FatalModelError(f"This key may not use {self.identity} {said}.")
         message = f"{self.identity} gave no reply {said}."
-        if status in (429, 529):
-            return RateLimitedError(message, _retry_after(fault.headers))
+        if status in (402, 429, 529):
+            return RateLimitedError(message, wait)
         if status in (408, 409) or status >= 500:
-            return PassingModelError(message, _retry_after(fault.headers))
+            return PassingModelError(message, wait)
         return GenerationError(message)
 
     def _quote(self, text: str) -> str:
@@ -151,7 +163,9 @@ class RemoteRequest(ModelRequest):
 def _is_http_url(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        return parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+        has_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+        # The SDKs add their path to the end of the URL, even after a query.
+        return bool(has_address) and not (parts.query or parts.fragment)
     except ValueError:
         return False
 
