@@ -1,4 +1,5 @@
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from support.model_server import DECLINE, ModelServer, Say, fenced, segmented
@@ -47,11 +48,25 @@ def test_a_repeat_is_answered_from_memory_variant_by_variant(generator, server):
         assert generator.generate_code("a number", **change)["code"][0] not in three
 
 
-def test_the_memory_is_bounded(server):
-    generator = CodeGenerator("key", base_url=server.url, cache_size=2)
+@pytest.mark.parametrize(("size", "asked"), [(2, "abcb"), (0, "abacab")])
+def test_the_memory_is_bounded(size, asked, server):
+    generator = CodeGenerator("key", base_url=server.url, cache_size=size)
     for words in "abacab":
         generator.generate_code(words)
-    assert [request.text.split()[-2] for request in server.requests] == list("abcb")
+    assert [request.text.split()[-2] for request in server.requests] == list(asked)
+
+
+def test_threads_get_their_own_code_in_their_own_language(generator, server):
+    server.script = lambda request: fenced(f"foo = {request.text.split()[-2]}", "")
+    languages = ["python", "javascript"] * 16
+
+    def generate(number, language):
+        return generator.generate_code(str(number), language=language)
+
+    with ThreadPoolExecutor(16) as pool:
+        assert list(pool.map(generate, range(32), languages)) == [
+            {"code": [f"foo = {number}"], "language": name} for number, name in enumerate(languages)
+        ]
 
 
 def test_a_reply_with_no_code_is_asked_for_again_and_never_kept(generator, server):
@@ -101,7 +116,13 @@ def test_an_invented_segmentation_is_left_empty(generator, server):
 
 @pytest.mark.parametrize(
     "arguments",
-    [{"student_response": " "}, {"num_to_gen": 0}, {"gen_type": "x"}, {"language": "x"}],
+    [
+        {"student_response": " "},
+        {"num_to_gen": 0},
+        {"gen_type": "x"},
+        {"language": "x"},
+        {"temperature": float("nan")},
+    ],
 )
 def test_bad_arguments_are_refused_before_any_call(arguments, generator, server):
     with pytest.raises(ValueError):

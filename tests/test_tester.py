@@ -1,13 +1,16 @@
 import gc
 import logging
 import multiprocessing
+import pickle
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
+from support.toolchains import need
 
 from eiplgrader import CodeTester, errors
-from eiplgrader.languages import language_registry
+from eiplgrader.languages import LanguageExecutor, language_registry
 
 ADD = "def foo(a, b): return a + b"
 SUM = {"parameters": {"a": 1, "b": 2}, "expected": 3}
@@ -131,6 +134,102 @@ def test_a_subclass_sees_every_test():
         ("one", True),
         ("two", True),
     ]
+
+
+def test_a_subclass_may_replace_the_other_steps_and_stays_on_its_thread():
+    class Trusting(CodeTester):
+        def _validate_test_cases(self):
+            pass
+
+        def _run_test(self, code):
+            assert threading.current_thread() is threading.main_thread()
+            return super()._run_test(code.replace("-", "+"))
+
+    results = Trusting([ADD, "def foo(a, b): return a - b"], [SUM]).run_tests()
+    assert [result.successes for result in results] == [1, 1]
+
+
+@pytest.fixture
+def register(monkeypatch):
+    """Registers an executor as "mine", with another language's adapter, for one test."""
+    plugins = language_registry._plugins
+    monkeypatch.setattr(plugins, "_loaded", dict(plugins._loaded))
+    return lambda executor, like="python": language_registry.register(
+        "mine", language_registry.classes(like)[0], executor
+    )
+
+
+def answering(answer):
+    class Answering(LanguageExecutor):
+        prepare_code = cleanup = lambda *_: None
+
+        def execute_test(self, code, test_case):
+            return answer(code, test_case)
+
+    return Answering
+
+
+def test_a_language_keeps_its_registered_name_and_may_be_redefined(register):
+    for number in (1, 3):
+        register(answering(lambda *_, number=number: {"actual": number}))
+        assert run(ADD, SUM, language="mine").test_results[0]["actual_output"] == number
+    assert list(map(language_registry.canonical_name, ["Mine", "py"])) == ["mine", "python"]
+
+
+@pytest.mark.parametrize(
+    ("executor", "advice"), [(object(), "not a subclass"), (LanguageExecutor, "must define")]
+)
+def test_an_unfit_language_is_refused(register, executor, advice):
+    with pytest.raises(ValueError, match=advice):
+        register(executor)
+
+
+def test_programs_are_tested_at_once(register):
+    everyone = threading.Barrier(3, timeout=60)
+    register(answering(lambda *_: {"actual": everyone.wait()}))
+    results = run(["a", "b", "c"], SUM, language="mine")
+    assert {result.test_results[0]["actual_output"] for result in results} == {0, 1, 2}
+
+
+def test_testers_share_an_executor_its_builds_and_its_outcomes(register):
+    need("c")
+    compilers, ran = [], []
+
+    class Counting(language_registry.classes("c")[1]):
+        def compile(self, *arguments):
+            compilers.append(self)
+            return super().compile(*arguments)
+
+        def run_calls(self, code, calls, *options):
+            ran.extend(map(str, calls))
+            return super().run_calls(code, calls, *options)
+
+    register(Counting, like="c")
+    code = "int foo(int a, int b) { return a + b; }"
+    added = TYPED | {"parameters": {"a": 3, "b": 0}}
+    assert run(code, TYPED, language="mine").successes == 1
+    assert run(code, TYPED, added, TYPED | {"expected": 4}, language="mine").successes == 2
+    assert (len(compilers), ran) == (1, ["foo(1, 2)", "foo(3, 0)"])
+    run(code.replace("+", "-"), TYPED, language="mine")
+    assert compilers == [compilers[0]] * 2
+
+
+@pytest.mark.parametrize(
+    ("error", "family"),
+    [
+        (errors.InputError("file", 3, "cause"), errors.ConfigurationError),
+        (errors.GenerationError("no code"), errors.GenerationError),
+        (errors.ParameterCountError(1, 2), errors.StructuralError),
+        (errors.FunctionNotFoundError("foo"), errors.TestingError),
+        (errors.CompilationError("words"), errors.TestingError),
+        (errors.ExecutionError("words"), errors.TestingError),
+        (errors.ExecutionTimeoutError(), errors.TestingError),
+    ],
+)
+def test_an_error_has_its_family_and_can_leave_a_process_pool(error, family):
+    assert isinstance(error, family) and isinstance(error, errors.EiplGraderError)
+    copy = pickle.loads(pickle.dumps(error))
+    assert (type(copy), str(copy), vars(copy)) == (type(error), str(error), vars(error))
 
 
 def test_an_executor_gives_the_standard_dict():

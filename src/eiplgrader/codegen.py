@@ -100,6 +100,8 @@ class CodeGenerator:
             raise InvalidValueError("The student's response must be text, and not empty.")
         if not isinstance(num_to_gen, int) or num_to_gen < 1:
             raise InvalidValueError(f"num_to_gen must be 1 or more, not {num_to_gen!r}.")
+        if not (temperature is None or (isinstance(temperature, int | float) and temperature >= 0)):
+            raise InvalidValueError(f"temperature must be 0 or more, not {temperature!r}.")
         name = function_name or (student_response.strip() if gen_type == "redef" else "foo")
         writer = self._for_language(language)
         prompt = writer.generation_prompt(
@@ -118,7 +120,8 @@ class CodeGenerator:
         with ThreadPoolExecutor(min(num_to_gen, request.concurrency)) as pool:
             variants = range(num_to_gen)
             code = _programs(pool.map(lambda i: writer._write(request, prompt, i, name), variants))
-            result: dict[str, Any] = {"code": code, "language": writer.adapter.get_config().name}
+            language = language_registry.canonical_name(writer.language)
+            result: dict[str, Any] = {"code": code, "language": language}
             if segment or examples:
                 found = pool.map(
                     lambda i: writer._segment(request, student_response, code[i], i, examples),

@@ -1,10 +1,19 @@
 """The error hierarchy, and every standard message."""
 
 import os
+from typing import Any
 
 
 class EiplGraderError(Exception):
     """The base of every error that this package raises on purpose."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Subclasses build their message in __init__, so a process pool must not call it again.
+        return _restore, (type(self), *self.args), vars(self)
+
+
+def _restore(kind: type[EiplGraderError], *args: object) -> EiplGraderError:
+    return kind.__new__(kind, *args)
 
 
 class GenerationError(EiplGraderError):

@@ -3,18 +3,25 @@
 import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, Self
 
 from eiplgrader import errors
 from eiplgrader.languages import language_registry
+from eiplgrader.languages.registry import Language
 from eiplgrader.runners import CachingRunner, Job, MemoryCache, open_runner
 from eiplgrader.values.cases import UNSET, TestCase
 from eiplgrader.values.judge import refusal_of, result_of
 
 logger = logging.getLogger(__name__)
 
-_outcomes = MemoryCache()
 _Case = TestCase | dict[str, Any]  # one to run, or the result of one that cannot be
+
+
+@lru_cache(maxsize=16)
+def _outcomes(language: Language) -> MemoryCache:
+    """By class, as a plug-in that is redefined in a notebook has no source file to tell it by."""
+    return MemoryCache()
 
 
 @dataclass
@@ -65,8 +72,9 @@ class CodeTester:
         self.function_name, self.language = function_name, language
         self.inplace, self.timeout = inplace, timeout
         self._adapter = language_registry.get_adapter(language)
-        self._runner = CachingRunner(open_runner(broker, sandbox), _outcomes)
-        self._cases: list[_Case] = []
+        outcomes = _outcomes(language_registry.classes(language))
+        self._runner = CachingRunner(open_runner(broker, sandbox), outcomes)
+        self._cases: list[_Case] = []  # as validation read them
 
     def __enter__(self) -> Self:
         return self
@@ -82,10 +90,11 @@ class CodeTester:
             raise
         if isinstance(self.code, str):
             return self._run_test(self.code)
+        if self._overrides("_execute_single_test") or self._overrides("_run_test"):
+            return list(map(self._run_test, self.code))  # a hook may not expect threads
         from concurrent.futures import ThreadPoolExecutor
 
-        # A subclass's hook is called in order, as it may not expect threads.
-        with ThreadPoolExecutor(1 if self._is_hooked else self._runner.concurrency) as pool:
+        with ThreadPoolExecutor(self._runner.concurrency) as pool:
             return list(pool.map(self._run_test, self.code))
 
     def _validate_test_cases(self) -> None:
@@ -100,20 +109,18 @@ class CodeTester:
                 self._adapter.check_call(program, call)
 
     def _run_test(self, code: str) -> CodeTestResult:
-        if self._is_hooked:
+        if self._overrides("_execute_single_test"):
             results = [self._execute_single_test(code, case) for case in self.test_cases]
         else:
-            results = self._results(code, self._cases)
+            results = self._results(code, self._cases or list(map(self._read, self.test_cases)))
         return CodeTestResult(list(map(_row, results)))
 
     def _execute_single_test(self, code: str, test_case: Mapping[str, Any]) -> dict[str, Any]:
         """The hook for subclasses: one test's result, in an executor's form."""
         return self._results(code, [self._read(test_case)])[0]
 
-    @property
-    def _is_hooked(self) -> bool:
-        hook = getattr(self._execute_single_test, "__func__", None)
-        return hook is not CodeTester._execute_single_test
+    def _overrides(self, method: str) -> bool:
+        return getattr(getattr(self, method), "__func__", None) is not vars(CodeTester)[method]
 
     def _read(self, test_case: Mapping[str, Any]) -> _Case:
         if not isinstance(test_case, Mapping):

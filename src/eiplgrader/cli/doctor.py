@@ -50,28 +50,28 @@ def run(args: argparse.Namespace) -> int:
             healthy = False
         else:
             needed = bool(args.languages) or name == "python"
-            healthy &= _self_test(adapter, runner) or not needed
+            healthy &= _self_test(name, adapter, runner) or not needed
     return 0 if _providers_load() and healthy else 1
 
 
-def _self_test(adapter: "LanguageAdapter", runner: "Runner") -> bool:
+def _self_test(name: str, adapter: "LanguageAdapter", runner: "Runner") -> bool:
     from eiplgrader.grading.cases import describe_result, run_cases
 
     config, started = adapter.get_config(), time.monotonic()
     if not config.self_test:
-        _report(config.name, "untested", "its plug-in has no self-test")
+        _report(name, "untested", "its plug-in has no self-test")
         return True
     try:
         case = adapter.read_case(_ADDITION)
-        result = describe_result(case, *run_cases(runner, config.name, config.self_test, [case]))
+        result = describe_result(case, *run_cases(runner, name, config.self_test, [case]))
     except EiplGraderError as error:
         fault = str(error)
     else:
         if result.passed:
-            _report(config.name, "ok", f"{time.monotonic() - started:.2f} s")
+            _report(name, "ok", f"{time.monotonic() - started:.2f} s")
             return True
         fault = result.error or f"{result.call} gave {result.actual}, not {result.expected}"
-    _report(config.name, "FAILED", f"{fault}\n{config.install_hint}".strip())
+    _report(name, "FAILED", f"{fault}\n{config.install_hint}".strip())
     return False
 
 

@@ -69,7 +69,7 @@ def read_question(path: Path) -> Question:
         code=given["code"].text(),
         signature=signature,
         tests=tuple(_test(entry, adapter, signature) for entry in tests),
-        language=adapter.get_config().name,
+        language=language_registry.canonical_name(text("language", "python")),
         function_name=name,
         kind="name" if kind == "name" else "explain",
         points=_points(given["points"]) if "points" in given else 1,

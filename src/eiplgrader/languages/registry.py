@@ -11,12 +11,11 @@ Language = tuple[type[LanguageAdapter], type[LanguageExecutor]]
 
 def _checked(language: Language) -> Language:
     adapter, executor = language
-    if not (issubclass(adapter, LanguageAdapter) and issubclass(executor, LanguageExecutor)):
-        raise InvalidValueError(
-            "A language is a LanguageAdapter class and a LanguageExecutor class"
-        )
-    if unwritten := sorted(executor.__abstractmethods__):
-        raise InvalidValueError(f"{executor.__name__} must define {', '.join(unwritten)}")
+    for kind, base in ((adapter, LanguageAdapter), (executor, LanguageExecutor)):
+        if not (isinstance(kind, type) and issubclass(kind, base)):
+            raise InvalidValueError(f"{kind!r} is not a subclass of {base.__name__}")
+        if unwritten := sorted(kind.__abstractmethods__):
+            raise InvalidValueError(f"{kind.__name__} must define {', '.join(unwritten)}")
     adapter().get_config()
     return adapter, executor
 
@@ -42,7 +41,8 @@ class LanguageRegistry:
         return executor
 
     def canonical_name(self, language: str) -> str:
-        return self.get_adapter(language).get_config().name
+        """The name that it is registered under, which a borrowed adapter would not know."""
+        return self._find(language)[0]
 
     def list_languages(self) -> list[str]:
         """The languages that load; each broken plug-in is named in the log."""
@@ -53,14 +53,18 @@ class LanguageRegistry:
         return self._plugins.names()
 
     def classes(self, language: str) -> Language:
+        return self._find(language)[1]
+
+    def _find(self, language: str) -> tuple[str, Language]:
         """By name or alias, in any letter case."""
         name = str(language).strip().lower()
         if found := self._plugins.get(name):
-            return found
+            return name, found
         working = self._plugins.working()
-        for found in working.values():
-            if name in found[0]().get_config().aliases:
-                return found
+        for registered, found in working.items():
+            config = found[0]().get_config()
+            if name in config.aliases and registered == config.name.lower():
+                return registered, found
         raise InvalidValueError(
             f"Unsupported language: {language}. Choose from {', '.join(working)}"
         )
