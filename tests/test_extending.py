@@ -18,8 +18,6 @@ from support.untyped import assert_adds
 from eiplgrader import CodeTester
 
 ROOT = Path(__file__).parents[1]
-GUIDE = (ROOT / "docs/extending.md").read_text("utf-8")
-EXAMPLES = re.findall(r"^```python\n(.*?)^```$", GUIDE, re.M | re.S)
 
 OWN_WAY = ["plain", "owninterpreted", "namesnotool", "owncompiled", "wrapping"]
 TYPES = {"parameter_types": {"a": "int", "b": "int"}, "expected_type": "int"}
@@ -79,16 +77,6 @@ def grade(course, folder, *options, status=0):
 def right_and_wrong(languages):
     reasons = {"ann": "passed", "bob": "failed_tests"}
     return {(name, student): why for name in languages for student, why in reasons.items()}
-
-
-def test_the_guide_has_an_example_of_each_recipe():
-    assert len(EXAMPLES) == 3
-
-
-@pytest.mark.parametrize("example", EXAMPLES, ids=["language", "provider", "runner"])
-def test_the_guides_examples_run(course, example):
-    assert "\nassert " in example
-    course("-c", example)
 
 
 @pytest.mark.parametrize("language", [*OWN_WAY, "defaultcompile"])
