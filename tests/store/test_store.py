@@ -17,6 +17,7 @@ from eiplgrader.store.records import (
     Vote,
     answer_key,
 )
+from eiplgrader.store.submissions import Submissions
 from eiplgrader.values.outcomes import Outcome, Status
 
 QUESTION = QuestionRecord("q", "Q", "python", "explain", "def foo(): ...", "", 2)
@@ -83,7 +84,6 @@ def test_an_import_replaces_the_last_or_changes_nothing(store):
         yield Response("c", "q", "three")
         raise KeyboardInterrupt
 
-    store.submit(Response("a", "q", "sent in"))
     store.submit(Response("web", "q", "sent in too"))
     store.import_responses([Response("a", "q", "one"), Response("b", "q", "two")])
     with pytest.raises(KeyboardInterrupt):
@@ -93,11 +93,32 @@ def test_an_import_replaces_the_last_or_changes_nothing(store):
     assert texts(store) == ["sent in too", "changed"]
 
 
-def test_the_latest_attempt_counts_and_a_repeated_request_is_stored_once(store):
-    first = store.submit(Response("a", "q", "one"), "key")
+@pytest.mark.parametrize("keep_best", [True, False])
+@pytest.mark.parametrize("better", ["on paper", "sent in"])
+def test_of_an_imported_and_a_submitted_answer_the_better_counts(store, better, keep_best):
+    for text in ("on paper", "sent in"):
+        assess(store, text, Verdict.CORRECT if text == better else Verdict.INCORRECT)
+    store.import_responses([Response("a", "q", "on paper")])
+    store.submit(Response("a", "q", "sent in"), keep_best=keep_best)
+    assert texts(store) == [better]
+    store.import_responses([Response("a", "q", "on paper")])
+    assert texts(store) == [better]
+    assert texts(store, earlier_attempts=True) == ["sent in", "on paper"]
+    store.import_responses([])
+    assert texts(store) == ["sent in"]
+
+
+def test_an_appeal_outlasts_another_import(store):
+    submissions, response = Submissions(store.database), Response("a", "q", "on paper")
+    store.import_responses([response])
+    submissions.appeal(next(store.grades()).response, "look again")
+    store.import_responses([response, Response("b", "q", "on paper")])
+    assert submissions.appeals() == {next(store.grades()).response.id: "look again"}
+
+
+def test_the_latest_attempt_counts(store):
+    store.submit(Response("a", "q", "one"))
     store.submit(Response("a", "q", "two"))
-    assert store.submit(Response("a", "q", "one"), "key") == first
-    assert store.submit(Response("b", "q", "one"), "key").id != first.id
     assert texts(store, student="a") == ["two"]
     assert texts(store, student="a", earlier_attempts=True) == ["one", "two"]
 

@@ -102,6 +102,7 @@ def serving(folder, model, *, url=None, per_minute=1000, per_day=1000, backlog=1
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         local = f"http://127.0.0.1:{listener.getsockname()[1]}"
         store = stack.enter_context(Store(folder / "out", create=True))
+        stack.enter_context(store.sole_grader())
         grader = stack.enter_context(grader_for(model, store))
         grader.verify((questions := read_questions(folder)).values())
         limits = Limits(per_minute, per_day, backlog)

@@ -1,6 +1,7 @@
 """Erase one student's answers, and all that was made from them, from DIR and its files.
 
-This cannot be undone. Grading a table that still holds their rows brings them back.
+This cannot be undone. Grading a table that still holds their rows brings them back. A server
+need not be stopped, unless one of their answers is still to be graded.
 """
 
 import argparse
@@ -25,8 +26,7 @@ def run(args: argparse.Namespace) -> int:
     from eiplgrader.store.links import Links
 
     student = args.student
-    # A grader that is still running could store the student's words again.
-    with Store(args.folder) as store, store.sole_grader():
+    with Store(args.folder) as store:
         try:
             enrolled = Links(store.database).students()
             # The id comes first, since it also finds a student who has left the table.

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cache
@@ -50,7 +50,8 @@ ORDER BY coalesce(
     1 - 1e-9
 ) DESC, o.verdict IS NULL, rival.id DESC LIMIT 1
 """
-_COUNTS = f"r.current AND (r.imported OR r.id = ({_BEST_ATTEMPT}))"
+_SUBMITTED = "SELECT 1 FROM responses WHERE student = r.student AND question = r.question"
+_COUNTS = f"r.current AND (NOT EXISTS ({_SUBMITTED} AND NOT imported) OR r.id = ({_BEST_ATTEMPT}))"
 _INSERT_RESPONSE = """
 INSERT INTO responses
     (student, question, text, details, submitted_at, answer, imported, request_key)
@@ -81,7 +82,7 @@ class Store:
         self.database.close()
 
     @contextmanager
-    def sole_grader(self) -> Iterator[None]:
+    def sole_grader(self, advice: str = "Let it finish, or stop it.") -> Iterator[None]:
         """Hold while grading: two graders would pay twice and replace each other's responses."""
         from filelock import FileLock, Timeout
 
@@ -92,8 +93,7 @@ class Store:
             held = FileLock(self.folder / ".lock").acquire(blocking=False)
         except Timeout:
             raise StoreError(
-                f"Another eiplgrader is grading into {self.folder}, or serving it. "
-                "Let it finish, or stop it."
+                f"Another eiplgrader is grading into {self.folder}, or serving it. {advice}"
             ) from None
         with held:
             yield
@@ -129,6 +129,7 @@ class Store:
     def import_responses(self, responses: Iterable[Response]) -> int:
         """Take these in place of the last import, or change nothing if reading them fails.
 
+        What students submitted stays, and the better answer counts.
         Returns how many of the last import's students and questions are missing from this one.
         """
         replaced = """EXISTS (SELECT 1 FROM responses INDEXED BY responses_by_student
@@ -138,31 +139,29 @@ class Store:
             connection.executemany(_INSERT_RESPONSE, (_row(r, imported=True) for r in responses))
 
             def change(action: str, condition: str) -> int:
-                sql = f"{action} WHERE id <= :last AND {condition}"
+                sql = f"{action} WHERE id <= :last AND imported AND {condition}"
                 return connection.execute(sql, {"last": last}).rowcount
 
             # An answer that has left the file stays, so that `forget` knows whose it was.
-            unchanged = replaced.format("AND answer = old.answer")
-            change("DELETE FROM responses AS old", f"imported AND {unchanged}")
+            change("DELETE FROM responses AS old", replaced.format("AND answer = old.answer"))
             change("UPDATE responses AS old SET current = 0", replaced.format(""))
-            return change("UPDATE responses SET current = 0", "imported AND current")
+            return change("UPDATE responses SET current = 0", "current")
 
     def submit(
         self, response: Response, request_key: str | None = None, *, keep_best: bool = False
     ) -> Response:
-        """Store a student's latest attempt on disk. A repeated key returns the first one.
+        """Store a student's latest attempt on disk.
 
         It replaces their earlier ones, or with `keep_best` counts only if none of them is better.
         """
         response = replace(response, submitted_at=response.submitted_at or now())
         with self.database.transaction(durable=True) as connection:
-            sent = {"r.student = ?": response.student, "r.request_key = ?": request_key}
-            if request_key is not None and (earlier := next(self._grades(sent, False), None)):
-                return earlier.response
-            connection.execute(
-                "UPDATE responses SET current = 0 WHERE student = ? AND question = ? AND NOT ?",
-                [response.student, response.question, keep_best],
-            )
+            if not keep_best:
+                connection.execute(
+                    """UPDATE responses SET current = 0
+                    WHERE student = ? AND question = ? AND NOT imported""",
+                    [response.student, response.question],
+                )
             row = _row(response, imported=False, request_key=request_key)
             return replace(response, id=connection.execute(_INSERT_RESPONSE, row).lastrowid)
 
@@ -182,7 +181,7 @@ class Store:
             "r.question = ?": question,
             "r.answer = ?": None if text is None else answer_key(question or "", text),
             "coalesce(o.verdict, a.verdict, 'error') = ?": verdict,
-            f"(? AND NOT r.imported OR {_COUNTS})": earlier_attempts,
+            f"(? AND (r.current OR NOT r.imported) OR {_COUNTS})": earlier_attempts,
         }
         given = {sql: value for sql, value in conditions.items() if value is not None}
         return self._grades(given, evidence)
@@ -273,7 +272,7 @@ class Store:
 
     def forget(self, student: str) -> int:
         """Erase a student's responses and all made from them; return how many there were."""
-        with self.database.transaction(durable=True) as connection:
+        with self.database.transaction(durable=True) as connection, self._not_grading(student):
             for table in ("assessments", "replies"):
                 connection.execute(
                     f"""DELETE FROM {table} WHERE answer IN (
@@ -293,6 +292,15 @@ class Store:
                 connection.execute("DELETE FROM outcomes")
         self.database.scrub()
         return count
+
+    def _not_grading(self, student: str) -> AbstractContextManager[None]:
+        """A grader would store again what it is working on. It never returns to a finished one."""
+        attempts = self.grades(student=student, earlier_attempts=True, evidence=False)
+        if all(grade.assessment.verdict is not Verdict.ERROR for grade in attempts):
+            return nullcontext()
+        return self.sole_grader(
+            "This student has an answer still to be graded. Wait for that, or stop the grader."
+        )
 
     def _grades(self, conditions: dict[str, Any], evidence: bool) -> Iterator[Grade]:
         sql = _GRADES.format(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from eiplgrader.store.database import Database
-from eiplgrader.store.records import Response, storable
+from eiplgrader.store.records import Response, answer_key, storable
 
 
 @dataclass(frozen=True)
@@ -36,12 +36,20 @@ class Submissions:
     def appeal(self, response: Response, message: str) -> None:
         """Ask for a review. A second request changes nothing."""
         with self.database.transaction(durable=True) as connection:
-            row = response.id, response.student, storable(message)
+            row = *_whose_and_what(response), storable(message)
             connection.execute("INSERT OR IGNORE INTO appeals VALUES (?, ?, ?)", row)
 
     def appealed(self, response: Response) -> bool:
-        return bool(self.database.query("SELECT 1 FROM appeals WHERE response = ?", [response.id]))
+        sql = "SELECT 1 FROM appeals WHERE student = ? AND answer = ?"
+        return bool(self.database.query(sql, _whose_and_what(response)))
 
     def appeals(self) -> dict[int, str]:
         """Each message, by its response's id."""
-        return dict(self.database.query("SELECT response, message FROM appeals"))
+        sql = """SELECT id, message FROM appeals CROSS JOIN responses USING (student, answer)
+            WHERE current"""
+        return dict(self.database.query(sql))
+
+
+def _whose_and_what(response: Response) -> tuple[str, str]:
+    """An id would not do: importing a table again gives its rows new ones."""
+    return response.student, answer_key(response.question, response.text)

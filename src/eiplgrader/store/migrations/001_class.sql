@@ -17,14 +17,14 @@ CREATE TABLE responses (
     submitted_at TEXT NOT NULL,
     answer TEXT NOT NULL,
     imported INTEGER NOT NULL,  -- from a file, and not submitted on its own
-    current INTEGER NOT NULL DEFAULT 1,  -- of several current submissions, the best counts
+    current INTEGER NOT NULL DEFAULT 1,  -- of several current ones, the best counts
     withdrawn INTEGER NOT NULL DEFAULT 0,  -- ended in an error, and gave way to another attempt
     request_key TEXT
 );
 CREATE INDEX responses_by_student ON responses (student, question);
 CREATE INDEX responses_by_answer ON responses (answer);
-CREATE UNIQUE INDEX responses_by_request ON responses (request_key, student)
-    WHERE request_key IS NOT NULL;
+CREATE INDEX submissions_by_student ON responses (student, question) WHERE NOT imported;
+CREATE UNIQUE INDEX responses_by_request ON responses (request_key) WHERE request_key IS NOT NULL;
 
 CREATE TABLE assessments (
     answer TEXT NOT NULL,
@@ -49,9 +49,10 @@ CREATE TABLE overrides (
 CREATE INDEX overrides_by_student ON overrides (student, answer);
 
 CREATE TABLE appeals (
-    response INTEGER PRIMARY KEY,
     student TEXT NOT NULL,
-    message TEXT NOT NULL
+    answer TEXT NOT NULL,
+    message TEXT NOT NULL,
+    PRIMARY KEY (student, answer)
 );
 
 CREATE TABLE links (
