@@ -33,6 +33,7 @@ lint: .venv/installed-dev
 toolchains:
 	@scripts/toolchains
 
-# DATA is a folder of workloads, and ORIGINAL an interpreter that has the original EiplGrader.
+# DATA is a folder of workloads, ORIGINAL an interpreter that has the original EiplGrader, and ONLY
+# the names of some scripts.
 bench: .venv/installed-dev
-	$(BIN)/python bench/run_all.py $(if $(DATA),--data $(DATA)) $(if $(ORIGINAL),--original $(ORIGINAL))
+	$(BIN)/python bench/run_all.py $(ONLY) $(if $(DATA),--data $(DATA)) $(if $(ORIGINAL),--original $(ORIGINAL))

@@ -2,6 +2,8 @@
 
 import argparse
 import json
+import os
+import sqlite3
 import statistics
 import subprocess
 import sys
@@ -9,6 +11,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
@@ -65,8 +68,8 @@ def scaling(folder: Path) -> Iterator[dict[str, object]]:
     yield {"one_worker": rates[0], "two_workers": rates[1], "ratio": round(rates[1] / rates[0], 2)}
 
 
-def mishaps(folder: Path, data: Path) -> Iterator[dict[str, object]]:
-    replay = [sys.executable, data.parents[1] / "bench/replay_server.py", data / "recorded.jsonl"]
+def mishaps(folder: Path, data: Path, server: Path) -> Iterator[dict[str, object]]:
+    replay = [sys.executable, server, data / "recorded.jsonl"]
     with subprocess.Popen(
         [*replay, "--latency", "0.3"], stdout=subprocess.PIPE, text=True
     ) as model:
@@ -82,7 +85,7 @@ def mishaps(folder: Path, data: Path) -> Iterator[dict[str, object]]:
                     worker, _ = cluster.start_worker(), cluster.start_worker()
                     command = [*grade, folder / mishap, "--broker", cluster.url]
                     started, run = time.perf_counter(), subprocess.Popen(command, **quiet)
-                    time.sleep(7)
+                    await_grades(folder / mishap, len(grades(folder / "alone")) // 3)
                     assert run.poll() is None, "the class was over before the mishap"
                     if mishap == "worker killed":
                         worker.kill()
@@ -105,6 +108,16 @@ def mishaps(folder: Path, data: Path) -> Iterator[dict[str, object]]:
             model.kill()
 
 
+def await_grades(folder: Path, wanted: int) -> None:
+    while True:
+        time.sleep(0.1)
+        with suppress(sqlite3.OperationalError):  # not made yet
+            address = f"{(folder / 'class.sqlite').as_uri()}?mode=ro"
+            with closing(sqlite3.connect(address, uri=True)) as store:
+                if store.execute("SELECT count(*) FROM assessments").fetchone()[0] >= wanted:
+                    return
+
+
 def grades(folder: Path) -> list[list[object]]:
     rows = map(json.loads, (folder / "grades.jsonl").read_bytes().splitlines())
     return [[row[key] for key in ("student", "verdict", "reason", "feedback")] for row in rows]
@@ -112,15 +125,17 @@ def grades(folder: Path) -> list[list[object]]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["speed", "mishaps"])
-    parser.add_argument("--studenteval", type=Path, help="needed for mishaps")
+    parser.add_argument(
+        "--mishaps", nargs=2, type=Path, metavar=("DATA", "SERVER"), help="as for classroom.py"
+    )
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        if options.part == "speed":
-            parts = [overhead(folder), scaling(folder)]
+        if options.mishaps:
+            os.environ["OPENAI_API_KEY"] = "none"
+            parts = [mishaps(folder, *options.mishaps)]
         else:
-            parts = [mishaps(folder, options.studenteval.resolve())]
+            parts = [overhead(folder), scaling(folder)]
         for part in parts:
             for figures in part:
                 print(json.dumps(figures), flush=True)

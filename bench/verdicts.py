@@ -43,6 +43,7 @@ def main() -> int:
     parser.add_argument("programs", type=Path)
     parser.add_argument("languages", nargs="*")
     parser.add_argument("--every", type=int, default=1, help="take every Nth of each language")
+    parser.add_argument("--each", action="store_true", help="print a line for each program")
     options = parser.parse_args()
     by_language = defaultdict(list)
     for line in options.programs.read_text(encoding="utf-8").split("\n"):
@@ -57,7 +58,9 @@ def main() -> int:
             fault = fault_in(program)
             times.append((time.perf_counter() - started) * 1000)
             right += fault is None
-            if fault:
+            if options.each:
+                print(json.dumps({"id": program["id"], "right": not fault, "ms": times[-1]}))
+            elif fault:
                 print(f"{program['id']}: {fault[:600]}", file=sys.stderr)
         wrong += len(times) - right
         figures = {"programs": len(times), "right": right, "first_ms": round(times[0], 1)}
