@@ -108,7 +108,7 @@ def http(model, **sizes):
         with serve_command(folder, model) as server, client(server.url, token) as api:
             for n in range(4):
                 reply = submit(api, f"gives the total {n + 1}", f"s{n}", "q0").json()
-                assert reply["verdict"] == "correct", reply
+                assert reply["grade"]["verdict"] == "correct", reply
             return time.perf_counter() - started
 
 
