@@ -65,6 +65,20 @@ def test_every_row_left_out_is_noted():
     ]
 
 
+def test_rows_that_were_sorted_above_the_header_are_noted(read):
+    reading = read("ana,x\nbo,y\nstudent,response\nzoe,z\n")
+    assert reading.notes == ["Left out lines 1, 2: above the header."]
+
+
+def test_a_form_trusts_the_recorded_address_over_a_typed_id(read):
+    text = "Timestamp,Email Address,Student ID,Count evens\n2027-01-01,a@x,1,x\n2027-01-02,b@x,1,y"
+    assert [response.student for response in read(text).responses] == ["a@x", "b@x"]
+
+
+def test_invisible_characters_make_no_second_student(read):
+    assert answers(read("student,response\na,x\n\ufeffa\u200b,y\n")) == [("count_evens", "y")]
+
+
 def test_a_plain_table_keeps_its_other_columns_and_lines(read):
     reading = read("Student,Question, Response,Label\n\n1.0,COUNT-EVENS ,a\xa0<b,correct\n")
     [response] = reading.responses
@@ -169,6 +183,9 @@ def test_a_form_can_name_its_student_column(read):
         ("student,response\na,#NAME?\n", "line 2: a spreadsheet has replaced the answer"),
         ('id,section_id,submitted,1: Count evens,1\n"1,002",1,,x,0\n', "'1,002' has been altered"),
         ("email,timestamp,Count evens\na,soon,x\na,later,y\n", "line 2: cannot read the time"),
+        ("email,timestamp,Count evens\na,02:11.0,x\na,13:10.0,y\n", "cannot read the time"),
+        ("email,Count evens,b\na,x,y\nemail,b,Count evens\n", "line 3: a second, different header"),
+        ("student,question,answer,explanation\na,b,c,d\n", "rename one to 'response'"),
         (
             '{"student": "a", "question": "count_evens", "response": "x"}\n'
             '{"student": "b", "question": "count_evens", "respons": "x"}\n',

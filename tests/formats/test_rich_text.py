@@ -24,6 +24,11 @@ def test_html_becomes_what_the_student_saw(html, text):
     assert html_to_text(html) == text
 
 
+def test_a_character_reference_of_any_length_is_text():
+    text = f"&#{'9' * 5000};"
+    assert html_to_text(f"<p>{text}</p>") == text
+
+
 @pytest.mark.parametrize("text", ["wraps it in <p> and </p>", "<p> is added", "a <b> c", "<int>"])
 def test_an_answer_that_mentions_tags_is_not_html(text):
     assert not looks_like_html(text)

@@ -16,7 +16,6 @@ from eiplgrader.formats.tables import read_table
 
 HEADER = ["student", "question", "response"]
 ROWS = [["007", "q", 'adds; then "returns", it’s é'], ["Zoë", "q", "one\ntwo"], ["9", "q", ""]]
-seeded = settings(derandomize=True, database=None, deadline=None, max_examples=200)
 
 
 def cells(path, **options):
@@ -59,9 +58,6 @@ def test_files_as_spreadsheets_save_them(path, encoding, delimiter):
         ("cp1252", "Søren"),
         ("cp1252", "cuenta los números, señor"),
         ("cp1252", "counts – evens…"),
-        ("cp1251", "считает чётные числа в списке"),
-        ("gbk", "计算列表中偶数的个数"),
-        ("cp932", "リストの偶数の数を数える"),
         ("utf-8", "\x1b$B red \x00 é"),
         ("utf-8", "\x1b$B$3$s\x1b(B"),
     ],
@@ -70,6 +66,23 @@ def test_one_foreign_line_late_in_a_large_file(path, encoding, text):
     rows = [HEADER, *[["s", "q", "counts the even numbers"]] * 10_000, ["s", "q", text]]
     path.write_bytes(delimited(rows).encode(encoding))
     assert cells(path)[-1][-1] == text
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1251", "считает чётные числа в списке"),
+        ("gbk", "计算列表中偶数的个数"),
+        ("cp932", "リストの偶数の数を数える"),
+        ("utf-16-le", "counts"),
+    ],
+)
+def test_a_class_that_writes_in_another_encoding(path, encoding, text):
+    rows = [[f"s{number}", "q", text] for number in range(20)]
+    path.write_bytes(delimited([HEADER, *rows]).encode(encoding))
+    reading = read_responses(path, {"q": "q"})
+    assert {response.text for response in reading.responses} == {text}
+    assert ["--encoding" in note for note in reading.notes] == [True] * ("utf" not in encoding)
 
 
 def test_a_named_encoding_is_obeyed_or_refuted(path):
@@ -89,13 +102,14 @@ def test_an_answer_is_not_taken_for_the_header(path):
     [
         ('student,response\na,"x\ny"\nb,adds, then returns\n', "line 4: the row has more cells"),
         ('student,response\na,"never closed\nb,lost\n', "line 2: a double quote is not closed"),
+        ("student,response\na,counts the\neven ones\n", "line 3: the row has no separator"),
         ("just,some\nwords,here\n", "found no header row; expected a student column"),
         ("", "found no header row"),
         ('{"student": "a"}\n{"student": \n', "line 2: not valid JSON"),
         ('{"student": "a", "student": "b"}\n', "line 1: .*a key is repeated"),
         ('[{"student": "a"}]', "line 1: JSON Lines has one object on each line"),
         ('{"student": ' + "[" * 100_000, "line 1: not valid JSON"),
-        ("student" + ",x" * 6000, "over the limit of 5000 columns"),
+        ("student" + ",x" * 6000, "over the limit of 5,000 columns"),
         ("PK\x03\x04 damaged", "not a readable .xlsx workbook"),
     ],
     ids=lambda value: value[:30],
@@ -113,12 +127,26 @@ def test_a_file_past_the_limit_is_refused(path):
         cells(path)
 
 
-@pytest.mark.parametrize(("header", "row"), [("student\n", "a\n"), ("\n", '{"student": 1}\n')])
-def test_rows_past_the_limit_are_refused(path, monkeypatch, header, row):
-    monkeypatch.setattr(tables, "MAX_ROWS", 2)
-    path.write_text(header + row * 3)
-    with pytest.raises(InputError, match="line 4: over the limit of 2 rows"):
-        cells(path)
+@pytest.mark.parametrize(
+    ("limit", "text", "line"),
+    [
+        ("MAX_ROWS", "student\n" + "a\n" * 9, 9),
+        ("MAX_ROWS", "\n" * 9, 9),
+        ("MAX_ROWS", '{"student": 1}' + "\n" * 10, 9),
+        ("MAX_CELLS", "student,a,b,c\n" + "a,b\n" * 3, 4),
+        ("MAX_CHARACTERS", "student\n,,,,,,,,,\n", 2),
+        ("MAX_CHARACTERS", 'student\n"1234\n5678\n9"', 2),
+    ],
+)
+def test_input_past_a_limit_is_refused(path, monkeypatch, limit, text, line):
+    monkeypatch.setattr(tables, limit, 8)
+    path.write_text(text)
+    before = csv.field_size_limit()
+    try:
+        with pytest.raises(InputError, match=f"line {line}: .*over the limit of"):
+            cells(path)
+    finally:
+        csv.field_size_limit(before)
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(path):
@@ -145,6 +173,11 @@ def test_a_workbook_gives_what_excel_shows(path):
     assert cells(path) == [["0041", "2", "=x+1 for each x"], ["s", "2027-02-03 00:00:00", "a"]]
 
 
+def test_a_workbook_row_may_end_at_its_first_cell(path):
+    workbook(path, [["student", "response"], ["a"]])
+    assert cells(path) == [["a", ""]]
+
+
 def test_no_sheet_of_answers_is_passed_over(path):
     workbook(path, [HEADER, ROWS[0]], [HEADER, ROWS[1]])
     with pytest.raises(InputError, match="'Sheet1', 'Sheet2' each hold a table"):
@@ -156,7 +189,7 @@ answers = st.text(
 )
 
 
-@seeded
+@settings(max_examples=200)
 @given(
     texts=st.lists(answers, min_size=1, max_size=5),
     delimiter=st.sampled_from([",", ";", "\t", "|", "jsonl"]),
@@ -179,7 +212,7 @@ def test_any_answers_survive_any_way_of_saving(
     assert cells(path) == rows
 
 
-@settings(seeded, max_examples=400)
+@settings(max_examples=400)
 @given(data=st.data())
 def test_a_damaged_export_is_read_or_refused_but_never_crashes(request, tmp_path_factory, data):
     exports = sorted((request.path.parent / "exports").iterdir())

@@ -62,7 +62,10 @@ class AttemptOrder:
         # One file has one time zone, and its abbreviation means little to a parser.
         text = re.sub(r"\s+(?![AP]M$)[A-Z]{2,5}$", "", cell)
         try:
-            time = parser.parse(text, dayfirst=day_first and bool(_DAY_AND_MONTH.match(text)))
+            day_first = day_first and bool(_DAY_AND_MONTH.match(text))
+            time = parser.parse(text, default=datetime.min, dayfirst=day_first)
+            if time.year == datetime.min.year:  # such as 02:11.0, as a spreadsheet may save it
+                raise ValueError("no date")
             return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
         except (ValueError, ArithmeticError) as error:
             cause = f"cannot read the time {cell!r}; write it as 2026-10-05 14:02, {_ADVICE}"

@@ -18,6 +18,8 @@ _EMAIL = ("email address", "email")
 _STUDENT = ("student", "student id", "student number", *_EMAIL, "username", "netid", "user id")
 _QUESTION = ("question", "question id", "qid")
 _RESPONSE = ("response", "answer", "explanation")
+_FORM_TIME = ("timestamp", "completion time")
+_INVISIBLE = str.maketrans("", "", "\0\u200b\u200e\u200f\ufeff")
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,12 +32,14 @@ class Slot:
 
 
 class Layout:
-    """A row for each attempt and a column for each question, as in Google and Microsoft Forms."""
+    """A row for each attempt and a column for each question."""
 
     student_headings: Sequence[str] = _STUDENT
     # What gradebooks need, by its folded name in `Response.details`.
     kept: ClassVar[dict[str, Sequence[str]]] = {
         "name": ("name", "student name", "full name"),
+        "firstname": ("first name",),
+        "lastname": ("last name", "surname"),
         "email": _EMAIL,
         "username": ("username",),
         "idnumber": ("id number",),
@@ -97,7 +101,19 @@ class Layout:
             if not re.fullmatch("[0-9]*", cells[key]):
                 cause = f"the id {cells[key]!r} has been altered; use the file as it was downloaded"
                 raise self.error(row, cause)
+        given_and_family = f"{cells.pop('firstname', '')} {cells.pop('lastname', '')}".strip()
+        cells["name"] = cells.get("name") or given_and_family
         return {key: cell for key, cell in cells.items() if cell}
+
+
+class Form(Layout):
+    """Google and Microsoft Forms record the address, whereas a student may mistype an id."""
+
+    student_headings = (*_EMAIL, "username", *_STUDENT)
+
+    @staticmethod
+    def fits(headings: Sequence[str]) -> bool:
+        return _has(headings, _FORM_TIME) and Layout.fits(headings)
 
 
 class Plain(Layout):
@@ -110,16 +126,18 @@ class Plain(Layout):
         if _has(headings, _QUESTION):
             return _has(headings, _RESPONSE)
         # With one question it need not be named. But a form may ask for a "Response" of its own.
-        is_form = _has(headings, ("timestamp", "completion time"))
-        return "response" in headings and _has(headings, _STUDENT) and not is_form
+        return "response" in headings and Layout.fits(headings) and not Form.fits(headings)
 
     def find_kept(self) -> dict[str, int]:
         self.question = self.table.column(*_QUESTION)
         self.response = self.table.column(*_RESPONSE) or 0
+        if set(_RESPONSE).intersection(self.table.folded) == {"answer", "explanation"}:
+            cause = "'answer' or 'explanation' could hold the responses; rename one to 'response'"
+            raise self.error(self.table.header, cause)
         others = {
-            fold(heading): column
-            for column, heading in enumerate(self.headings)
-            if fold(heading) and column not in (self.student, self.question, self.response)
+            heading: column
+            for column, heading in enumerate(self.table.folded)
+            if heading and column not in (self.student, self.question, self.response)
         }
         return others | super().find_kept()
 
@@ -169,7 +187,7 @@ class CanvasNewQuizzes(CanvasClassic):
         return [
             Slot(column, heading, heading)
             for column, heading in enumerate(self.headings)
-            if column > 1 and fold(self.headings[column - 1]) == "itemtype"
+            if column > 1 and self.table.folded[column - 1] == "itemtype"
         ]
 
     def asked(self, row: Row) -> Iterator[Slot]:
@@ -187,11 +205,6 @@ class Moodle(Layout):
 
     student_headings = (*_EMAIL, "id number", "username")
     time_headings = ("completed", "started", "started on")
-    kept: ClassVar = {
-        **Layout.kept,
-        "firstname": ("first name",),
-        "lastname": ("last name", "surname"),
-    }
 
     @staticmethod
     def fits(headings: Sequence[str]) -> bool:
@@ -202,8 +215,8 @@ class Moodle(Layout):
         self._state = self.table.column("status", "state")
         self._texts = {
             column: self.table.column(f"question {numbered[1]}")
-            for column, heading in enumerate(self.headings)
-            if (numbered := re.fullmatch(r"response(\d+)", fold(heading)))
+            for column, heading in enumerate(self.table.folded)
+            if (numbered := re.fullmatch(r"response(\d+)", heading))
         }
         return []
 
@@ -221,11 +234,6 @@ class Moodle(Layout):
         text = re.sub(r"^'(?=[-=+@])", "", super().answer(row, slot))
         return "" if text == "-" else text
 
-    def details(self, row: Row) -> dict[str, str]:
-        details = super().details(row)
-        name = f"{details.pop('firstname', '')} {details.pop('lastname', '')}".strip()
-        return details | {"name": name}
-
 
 class PrairieLearn(Plain):
     """Any of the submissions downloads."""
@@ -234,6 +242,7 @@ class PrairieLearn(Plain):
     attempt_headings = ("submission id",)
     kept: ClassVar = {
         "name": ("name",),
+        "uid": ("uid",),
         "sisid": ("uin",),
         "submissionid": ("submission id",),
         "qid": _QUESTION,
@@ -263,6 +272,7 @@ LAYOUTS: tuple[type[Layout], ...] = (
     CanvasClassic,
     Moodle,
     Plain,
+    Form,
     Layout,
 )
 
@@ -286,7 +296,7 @@ def submitted_text(submitted: object, field: str | None) -> str:
 
 def tidy_id(cell: str) -> str:
     """An id or a name without stray spaces, or the `.0` that data frames add to whole numbers."""
-    text = " ".join(unicodedata.normalize("NFC", cell).split())
+    text = " ".join(unicodedata.normalize("NFC", cell).translate(_INVISIBLE).split())
     return text[:-2] if text.endswith(".0") and text[:-2].isdecimal() else text
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -16,7 +16,7 @@ from eiplgrader.formats.matching import (
     match_texts,
     read_choices,
 )
-from eiplgrader.formats.tables import Row, fold, quoted, read_table
+from eiplgrader.formats.tables import Row, fold, left_out, quoted, read_table
 from eiplgrader.store.records import Response
 
 Attempt = Literal["latest", "first", "last-row", "all"]
@@ -59,19 +59,20 @@ def read_responses(
     rows = [row for row in every_row if layout.finished(row)]
     if not rows:
         raise layout.error(layout.table.header, "there is no finished answer under the header")
-    notes = _left_out("not a finished attempt", (r for r in every_row if not layout.finished(r)))
+    unfinished = (row for row in every_row if not layout.finished(row))
+    notes = layout.table.notes + left_out("not a finished attempt", unfinished)
     try:
         questions = _match(layout, rows, titles, options)
     except MatchError as error:
         raise layout.error(layout.table.header, str(error)) from None
 
     asked = {row.line: _slots_by_question(layout, row, questions) for row in rows}
-    notes += _left_out("not an answer to these questions", (r for r in rows if not asked[r.line]))
+    notes += left_out("not an answer to these questions", (r for r in rows if not asked[r.line]))
     rows = [row for row in rows if asked[row.line]]
     if options.attempt != "all":
         counted = _counted(layout, rows, asked, options.attempt)
         others = (row for row in rows if row.line not in counted)
-        notes += _left_out(f"another attempt counts (--attempt {options.attempt})", others)
+        notes += left_out(f"another attempt counts (--attempt {options.attempt})", others)
         rows = [row for row in rows if row.line in counted]
     if absent := sorted(set(titles).difference(*asked.values())):
         notes.append(f"The file has no answers to {quoted(absent)}.")
@@ -97,7 +98,7 @@ def _open(path: Path, options: ReadOptions) -> Layout:
         return next((layout for layout in LAYOUTS if layout.fits(headings)), None)
 
     table = read_table(path, layout_of, _WANTED, encoding=options.encoding)
-    layout = layout_of([fold(heading) for heading in table.header.cells]) or Layout
+    layout = layout_of(table.folded) or Layout
     opened = layout(table, options.student_column, options.field)
     # A labelled data set, of which every row is read, may come with no students.
     if opened.student is None and (options.attempt != "all" or options.student_column):
@@ -150,6 +151,8 @@ def read_student(layout: Layout, row: Row) -> str:
             f"{heading!r} does not say whose answer this is; fill it in, or use --student-column"
         )
         raise layout.error(row, cause)
+    if student.casefold() == heading.casefold():
+        raise layout.error(row, "a second, different header starts here; give it a file of its own")
     if _ROUNDED_NUMBER.fullmatch(student):
         cause = f"a spreadsheet has rounded the id to {student}; use the file as it was downloaded"
         raise layout.error(row, cause)
@@ -179,11 +182,3 @@ def _counted(
         else order.pick(tries, latest=which == "latest").line
         for tries in attempts.values()
     }
-
-
-def _left_out(why: str, rows: Iterable[Row]) -> list[str]:
-    lines = sorted({row.line for row in rows})
-    if not lines:
-        return []
-    shown = ", ".join(map(str, lines[:8])) + (f" and {len(lines) - 8} more" if lines[8:] else "")
-    return [f"Left out {'lines' if lines[1:] else 'line'} {shown}: {why}."]

@@ -23,7 +23,7 @@ def html_to_text(html: str) -> str:
     reader = _TextReader()
     uncommented = re.sub(r"<!--[^<>]*-->", "", html)
     # An ampersand with no semicolon after it is the student's, as in `a&not_b`.
-    reader.feed(re.sub(r"&(?!#?\w+;)", "&amp;", _NOT_A_TAG.sub("&lt;", uncommented)))
+    reader.feed(re.sub(r"&(?!#?\w{1,32};)", "&amp;", _NOT_A_TAG.sub("&lt;", uncommented)))
     reader.close()
     lines = "".join(reader.pieces).replace("\xa0", " ").split("\n")
     return "\n".join(line.rstrip() for line in lines if line.strip()).strip()

@@ -13,22 +13,12 @@ from eiplgrader.store.links import Holder, Role
 
 class _Roster(Layout):
     student_headings: Sequence[str] = (*Plain.student_headings, "uid", "id number")
-    kept: ClassVar = {
-        **Layout.kept,
-        "firstname": ("first name",),
-        "lastname": ("last name", "surname"),
-    }
 
     def find_slots(self) -> list[Slot]:
         return []
 
     def names_a_student(self, row: Row) -> bool:
         return True
-
-    def details(self, row: Row) -> dict[str, str]:
-        details = super().details(row)
-        name = f"{details.pop('firstname', '')} {details.pop('lastname', '')}".strip()
-        return {"name": name} | details if name else details
 
 
 class _CanvasGradebook(_Roster):
@@ -52,7 +42,7 @@ def read_roster(path: Path, student_column: str | None = None) -> list[Holder]:
         lambda headings: any(fold(name) in headings for name in wanted),
         f"a column named {student_column or 'student, email, username or id'}",
     )
-    is_canvas = {"student", "id", "sisloginid"} <= set(map(fold, table.header.cells))
+    is_canvas = {"student", "id", "sisloginid"} <= set(table.folded)
     layout = (_CanvasGradebook if is_canvas else _Roster)(table, student_column, None)
     holders: dict[str, Holder] = {}
     for row in filter(layout.names_a_student, table.rows):

@@ -1,13 +1,13 @@
 """Read a CSV, TSV, XLSX or JSON Lines file as a header and rows of text."""
 
-import codecs
 import csv
 import io
 import json
 import re
 import unicodedata
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
@@ -17,14 +17,15 @@ from eiplgrader.store.records import storable
 MAX_FILE_BYTES = 200_000_000
 MAX_COLUMNS = 5_000
 MAX_ROWS = 1_048_576  # as in Excel
+MAX_CELLS = 20_000_000
+MAX_CHARACTERS = 20_000_000  # of a line or a cell, into which an editor may paste a picture
 HEADER_WITHIN_ROWS = 50
 
 _DELIMITERS = ",;\t|"
 _ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-32", "gb18030", "big5", "cp932", "cp949", "cp874"),
-    *(f"cp{page}" for page in range(1250, 1258)),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("gb18030", "big5", "cp932", "cp949", "cp874", *(f"cp{page}" for page in range(1250, 1258))),
 ]
-_CONTROL_BYTES = bytes(byte for byte in range(32) if byte not in b"\r\n")
 _ZIP, _OLD_OFFICE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 
 
@@ -41,15 +42,19 @@ class Table:
     path: Path
     header: Row
     rows: Iterator[Row]
+    notes: list[str] = field(default_factory=list)  # what the user should know of the reading
+
+    @cached_property
+    def folded(self) -> list[str]:
+        return [fold(cell) for cell in self.header.cells]
 
     def column(self, *names: str) -> int | None:
         """The place of the first of these headings that the table has, however it is typed."""
-        headings = [fold(cell) for cell in self.header.cells]
         for name in names:
-            if headings.count(fold(name)) > 1:
+            if self.folded.count(fold(name)) > 1:
                 raise InputError(self.path, self.header.line, f"two columns are named '{name}'")
-            if fold(name) in headings:
-                return headings.index(fold(name))
+            if fold(name) in self.folded:
+                return self.folded.index(fold(name))
         return None
 
 
@@ -84,10 +89,14 @@ def read_table(
         if tables:
             return tables.popitem()[1]
     else:
-        text = decode(path, data, encoding)
+        text, used = decode(path, data, encoding)
         if re.match(r"[\s\[]*\{\s*\S", text):
-            return _read_json_lines(path, text, is_header, wanted)
-        if table := _read_delimited(path, text, is_header):
+            table = _read_json_lines(path, text, is_header, wanted)
+        else:
+            table = _read_delimited(path, text, is_header)
+        if table:
+            if not (encoding or used.lower().startswith(("ascii", "utf"))):
+                table.notes.append(f"Read as {used}. If letters look wrong, give --encoding.")
             return table
     raise InputError(path, None, f"found no header row; expected {wanted}")
 
@@ -103,25 +112,20 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     return data
 
 
-def decode(path: Path, data: bytes, encoding: str | None = None) -> str:
+def decode(path: Path, data: bytes, encoding: str | None = None) -> tuple[str, str]:
+    """The text, and the name of its encoding."""
     import chardet
 
-    encoding = encoding or chardet.detect(_sample(data), include_encodings=_ENCODINGS)["encoding"]
+    if not encoding:
+        found = chardet.detect(data, max_bytes=MAX_FILE_BYTES, include_encodings=_ENCODINGS)
+        encoding = found["encoding"] or "utf-8"
     try:
-        return data.decode(encoding or "utf-8").removeprefix("\ufeff")
+        return data.decode(encoding).removeprefix("\ufeff"), encoding
     except LookupError as error:
         raise InputError(path, None, f"'{encoding}' is not a text encoding") from error
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(path, line, f"not {encoding} text; save the file as UTF-8") from error
-
-
-def _sample(data: bytes) -> bytes:
-    """The lines that tell encodings apart, which thousands of plain ones would outvote."""
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data
-    lines = data.translate(None, _CONTROL_BYTES).splitlines()
-    return b"\n".join(line for line in lines if not line.isascii())
 
 
 def quoted(names: Sequence[str], most: int = 12) -> str:
@@ -130,26 +134,44 @@ def quoted(names: Sequence[str], most: int = 12) -> str:
     return (shown or "nothing") if len(names) <= most else f"{shown} and {len(names) - most} more"
 
 
+def left_out(why: str, rows: Iterable[Row]) -> list[str]:
+    """A note that names these rows, if there are any."""
+    lines = sorted({row.line for row in rows})
+    if not lines:
+        return []
+    shown = ", ".join(map(str, lines[:8])) + (f" and {len(lines) - 8} more" if lines[8:] else "")
+    return [f"Left out {'lines' if lines[1:] else 'line'} {shown}: {why}."]
+
+
 def _from_header(path: Path, rows: Iterator[Row], is_header: HeaderTest) -> Table | None:
-    filled = (row for row in rows if any(map(str.strip, row.cells)))
+    filled = (row for row in _limited(path, rows) if any(map(str.strip, row.cells)))
+    above: list[Row] = []
     for row in islice(filled, HEADER_WITHIN_ROWS):
-        headings = [cell.strip() for cell in row.cells]
+        if any(map(str.strip, islice(row.cells, MAX_COLUMNS, None))):
+            raise InputError(path, row.line, f"over the limit of {MAX_COLUMNS:,} columns")
+        headings = [cell.strip() for cell in row.cells[:MAX_COLUMNS]]
         while not headings[-1]:
             headings.pop()
-        if len(headings) > MAX_COLUMNS:
-            raise InputError(path, row.line, f"over the limit of {MAX_COLUMNS} columns")
         if is_header([fold(heading) for heading in headings]):
-            return Table(path, Row(row.line, headings), _under(path, headings, filled))
+            under = _limited(path, _under(path, headings, filled))
+            return Table(path, Row(row.line, headings), under, left_out("above the header", above))
+        above.append(row)
     return None
 
 
 def _under(path: Path, headings: list[str], rows: Iterator[Row]) -> Iterator[Row]:
     width = len(headings)
-    for row in _limited(path, rows):
+    for row in rows:
         if any(map(str.strip, row.cells[width:])):
             cause = (
                 f"the row has more cells than the header's {width}; "
                 "put double quotes around text that holds the separator"
+            )
+            raise InputError(path, row.line, cause)
+        if len(row.cells) == 1 < width:
+            cause = (
+                "the row has no separator; if it is the rest of the answer above, "
+                "put double quotes around that answer"
             )
             raise InputError(path, row.line, cause)
         cells = row.cells[:width] + [""] * (width - len(row.cells))
@@ -159,14 +181,19 @@ def _under(path: Path, headings: list[str], rows: Iterator[Row]) -> Iterator[Row
 
 
 def _limited(path: Path, rows: Iterator[Row]) -> Iterator[Row]:
-    yield from islice(rows, MAX_ROWS)
-    if extra := next(rows, None):
-        raise InputError(path, extra.line, f"over the limit of {MAX_ROWS:,} rows")
+    """Empty rows and cells count too, since they take as long to read."""
+    cells = 0
+    for number, row in enumerate(rows):
+        cells += len(row.cells)
+        if number >= MAX_ROWS or cells > MAX_CELLS:
+            limit = f"{MAX_ROWS:,} rows or {MAX_CELLS:,} cells"
+            raise InputError(path, row.line, f"over the limit of {limit}, empty ones included")
+        yield row
 
 
 def _read_delimited(path: Path, text: str, is_header: HeaderTest) -> Table | None:
     """The separator is the one that splits some row into a header: prose misleads a sniffer."""
-    csv.field_size_limit(MAX_FILE_BYTES)
+    csv.field_size_limit(MAX_CHARACTERS)
     header_lines = {}
     for delimiter in _DELIMITERS:
         lenient = _delimited_rows(path, text, delimiter, strict=False)
@@ -179,18 +206,29 @@ def _read_delimited(path: Path, text: str, is_header: HeaderTest) -> Table | Non
     return _from_header(path, _delimited_rows(path, text, delimiter), is_header)
 
 
-def _lines(text: str) -> Iterator[str]:
-    return io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline=None)
+def _lines(path: Path, text: str) -> Iterator[str]:
+    file = io.TextIOWrapper(io.BytesIO(text.encode()), encoding="utf-8", newline=None)
+    for line, source in enumerate(iter(partial(file.readline, MAX_CHARACTERS + 1), ""), 1):
+        if len(source) > MAX_CHARACTERS:
+            raise _too_long(path, line)
+        yield source
+
+
+def _too_long(path: Path, line: int) -> InputError:
+    return InputError(path, line, f"the row is over the limit of {MAX_CHARACTERS:,} characters")
 
 
 def _delimited_rows(path: Path, text: str, delimiter: str, strict: bool = True) -> Iterator[Row]:
-    reader = csv.reader(_lines(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
+    lines = _lines(path, text)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
     try:
         for cells in reader:
             yield Row(line, cells)
             line = reader.line_num + 1
     except csv.Error as error:
+        if "field limit" in str(error):
+            raise _too_long(path, line) from error
         cause = (
             f"a double quote is not closed, or text follows it ({error}); "
             'inside quoted text, write a quote as ""'
@@ -212,7 +250,7 @@ def _read_json_lines(path: Path, text: str, is_header: HeaderTest, wanted: str) 
             raise InputError(path, line, f"the keys are {quoted(keys)}; expected {wanted}")
         headings |= dict(zip(folded, keys, strict=True))
         if len(headings) > MAX_COLUMNS:
-            raise InputError(path, line, f"over the limit of {MAX_COLUMNS} keys")
+            raise InputError(path, line, f"over the limit of {MAX_COLUMNS:,} keys")
 
     def rows() -> Iterator[Row]:
         for line, record in _json_records(path, text):
@@ -225,7 +263,9 @@ def _read_json_lines(path: Path, text: str, is_header: HeaderTest, wanted: str) 
 def _json_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, object]]]:
     # Numbers stay as they were written, since they are ids.
     decoder = json.JSONDecoder(parse_int=str, parse_float=str, object_pairs_hook=_without_repeats)
-    for line, source in enumerate(_lines(text), 1):
+    lines = (Row(line, [source]) for line, source in enumerate(_lines(path, text), 1))
+    for row in _limited(path, lines):
+        line, source = row.line, row.cells[0]
         if not source.strip():
             continue
         try:

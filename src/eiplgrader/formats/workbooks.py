@@ -61,7 +61,8 @@ def _rows(path: Path, sheet: Any, computed: Callable[[], Any]) -> Iterator[Row]:
                     cell if result.value is None or result.data_type == "e" else result
                     for cell, result in zip(cells, next(results), strict=True)
                 ]
-            yield Row(line, [_shown(cell) for cell in cells])
+            # A workbook stores no empty cell, so a row with one cell is not a broken one.
+            yield Row(line, [*map(_shown, cells), ""])
 
 
 def _shown(cell: Any) -> str:

@@ -96,7 +96,7 @@ def _read_answer(name: str, questions: Mapping[str, Question], files: list[Path]
     if len(texts) != 1:
         cause = "several files could be it" if texts else "there is no such file"
         raise InputError(name, None, cause)
-    text = decode(texts[0], read_bytes(texts[0], _LARGEST_ANSWER))
+    text, _ = decode(texts[0], read_bytes(texts[0], _LARGEST_ANSWER))
     if "\0" in text or text.startswith(("%PDF", "{\\rtf")):
         raise InputError(name, None, "the file is not plain text")
     return text
@@ -119,6 +119,7 @@ def _for_staff(question: Question, why: str) -> dict[str, Any]:
     return {
         "name": f"NEEDS STAFF REVIEW: {question.title}",
         "output": f"{why}\nThis answer has no score yet. Submit again, or staff will grade it.",
+        "status": "failed",  # a test with no score needs one, and this one draws the eye
         "tags": [STAFF_TAG],
     }
 
