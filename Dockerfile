@@ -1,5 +1,5 @@
 # Every language and the grader, installed by the same steps as in CI.
-#   docker build -t YOUR_NAME/eiplgrader .
+#   docker build --platform linux/amd64 -t YOUR_NAME/eiplgrader .
 FROM debian:12
 
 RUN apt-get update -qq \

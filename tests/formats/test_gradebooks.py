@@ -9,6 +9,7 @@ from support.graded_class import OUTAGE, RIGHT, SUMS, UNCLEAR, graded_store
 from eiplgrader.cli.main import main
 from eiplgrader.errors import InvalidValueError
 from eiplgrader.formats.gradebooks import GRADEBOOKS
+from eiplgrader.formats.responses import read_responses
 from eiplgrader.store.records import Response
 
 EXPORTS = Path(__file__).with_name("exports")
@@ -75,15 +76,20 @@ def store(tmp_path):
 def test_canvas_has_its_fixed_columns_and_leaves_the_undecided_blank(store):
     sheet = exported(store, "canvas")
     assert list(sheet) == ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", "Q1", "Q2"]
-    assert sheet["Student"] == ["Points Possible", "a", "b", "c", "d"]
-    assert (sheet["Q1"], sheet["Q2"]) == (["2", "2", "2", "", ""], ["2", "2", "", "", "0"])
-    assert exported(store, "canvas", "Quiz 3 (77)")["Quiz 3 (77)"] == ["4", "4", "", "", "0"]
+    assert sheet["Student"] == ["Points Possible", "a", "b", "d"]
+    assert (sheet["Q1"], sheet["Q2"]) == (["2", "2", "2", ""], ["2", "2", "", "0"])
+
+
+def test_an_undecided_total_gets_no_row_that_would_erase_a_mark(store):
+    sheet = exported(store, "canvas", "Quiz 3 (77)")
+    assert (sheet["Student"][1:], sheet["Quiz 3 (77)"]) == (["a", "d"], ["4", "4", "0"])
 
 
 def test_moodle_gets_a_dash_for_the_undecided_and_feedback_as_html(store):
+    assert exported(store, "moodle")["Q2"] == ["2", "-", "0"]
     sheet = exported(store, "moodle", "Quiz")
-    assert (sheet["Username"], sheet["Quiz"]) == (["a", "b", "c", "d"], ["4", "-", "-", "0"])
-    assert sheet["Quiz (Feedback)"][3] == "Q2: foo([2, 4, 5]) gave &lt;6&gt;"
+    assert (sheet["Username"], sheet["Quiz"]) == (["a", "d"], ["4", "0"])
+    assert sheet["Quiz (Feedback)"][1] == "Q2: foo([2, 4, 5]) gave &lt;6&gt;"
 
 
 def test_prairielearn_gets_no_row_for_the_undecided(store):
@@ -93,6 +99,13 @@ def test_prairielearn_gets_no_row_for_the_undecided(store):
     assert GRADEBOOKS["prairielearn"](store, io.StringIO(), None).undecided == 2
     with pytest.raises(InvalidValueError, match="not a total"):
         exported(store, "prairielearn", "Quiz")
+
+
+def test_prairielearn_gets_each_uid_as_it_wrote_it(tmp_path):
+    table = tmp_path / "submissions.csv"
+    table.write_text("uid,qid,submission_id,submitted_answer\nAna@X.edu,q,7,{}\n")
+    with graded_store(tmp_path, read_responses(table, {"q": "q"}).responses) as store:
+        assert exported(store, "prairielearn")["uid"] == ["Ana@X.edu"]
 
 
 def test_a_name_is_never_a_formula(tmp_path):

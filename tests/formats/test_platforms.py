@@ -76,15 +76,25 @@ def test_prairielearn_question_files(course_question):
         assert HIDDEN not in path.read_text()
 
 
-def test_bundling_again_keeps_the_uuid_and_adds_no_key(tmp_path, question, model, capsys):
-    folder = tmp_path / "count_evens"
-    folder.mkdir()
+def test_bundling_again_keeps_the_uuid_and_no_key(
+    tmp_path, course_question, question, model, capsys
+):
+    folder = shutil.copytree(course_question, tmp_path / "count_evens")
     (folder / "info.json").write_text('{"uuid": "mine", "tags": ["week3"], "title": "Old"}')
     assert bundle(question, model, "--to", "prairielearn", "--image", "i", "--out", tmp_path) == 0
     info = json.loads((folder / "info.json").read_text())
     assert (info["uuid"], info["tags"], info["title"]) == ("mine", ["week3"], "Count evens")
     assert not any(KEY.encode() in p.read_bytes() for p in folder.rglob("*") if p.is_file())
-    assert "--include-key" in capsys.readouterr().err
+    notes = capsys.readouterr().err
+    assert "--include-key" in notes
+    assert "The platform cannot reach" in notes
+
+
+def test_an_instructors_own_question_is_not_overwritten(tmp_path, question, model):
+    (page := tmp_path / "count_evens" / "question.html").parent.mkdir()
+    page.write_text("mine")
+    assert bundle(question, model, "--to", "prairielearn", "--image", "i", "--out", tmp_path) == 2
+    assert page.read_text() == "mine"
 
 
 def test_a_question_that_nobody_could_pass_is_not_bundled(tmp_path, question, model, capsys):
@@ -181,7 +191,7 @@ def test_gradescope_marks_what_is_undecided_for_staff(autograder, files):
     results = submit_to_gradescope(autograder, files)
     missing, undecided = results["tests"]
     assert (missing["score"], "count_evens.txt" in missing["output"]) == (0, True)
-    assert "score" not in undecided
+    assert ("score" in undecided, undecided["status"]) == (False, "failed")
     assert undecided["name"] == "NEEDS STAFF REVIEW: Second"
     assert results["output"].startswith("NEEDS STAFF REVIEW")
 

@@ -39,7 +39,7 @@ class _Student:
 
 
 class _Sheet:
-    """A row for each student, and a column for each question or one for their total."""
+    """A row for each student with a score, and a column for each question or one for the total."""
 
     def __init__(self, store: Store, total: str | None) -> None:
         self.students: dict[str, _Student] = {}
@@ -64,6 +64,12 @@ class _Sheet:
             if total
             else {title: [name] for name, title in self.titles.items()}
         )
+        # A cell with no score erases what the gradebook has there, while no row leaves it alone.
+        self.scored = {
+            name: student
+            for name, student in self.students.items()
+            if any(self.score(student, names) is not None for names in self.columns.values())
+        }
 
     def possible(self, questions: list[str]) -> float:
         """The most that any student was asked for, since a quiz may draw its questions."""
@@ -93,7 +99,7 @@ def write_canvas(store: Store, file: IO[str], total: str | None = None) -> Expor
     def rows() -> Iterator[list[Cell]]:
         yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *sheet.columns]
         yield ["Points Possible", "", "", "", "", *map(sheet.possible, sheet.columns.values())]
-        for name, student in sheet.students.items():
+        for name, student in sheet.scored.items():
             details = student.details
             # Canvas trusts the ID column first, so only its own id may stand there.
             known = "canvasid" in details
@@ -107,7 +113,7 @@ def write_canvas(store: Store, file: IO[str], total: str | None = None) -> Expor
             ]
 
     write_sheet(file, rows())
-    return Exported(len(sheet.students), sheet.undecided)
+    return Exported(len(sheet.scored), sheet.undecided)
 
 
 def write_moodle(store: Store, file: IO[str], total: str | None = None) -> Exported:
@@ -116,14 +122,12 @@ def write_moodle(store: Store, file: IO[str], total: str | None = None) -> Expor
     identities = {
         heading: values
         for heading, key in [("Email address", "email"), ("ID number", "idnumber")]
-        if all(values := [student.details.get(key, "") for student in sheet.students.values()])
-    } or {
-        "Email address" if all("@" in s for s in sheet.students) else "Username": [*sheet.students]
-    }
+        if all(values := [student.details.get(key, "") for student in sheet.scored.values()])
+    } or {"Email address" if all("@" in s for s in sheet.scored) else "Username": [*sheet.scored]}
 
     def rows() -> Iterator[list[Cell]]:
         yield [*identities, *sheet.columns, *(f"{name} (Feedback)" for name in sheet.columns)]
-        for student, *identity in zip(sheet.students.values(), *identities.values(), strict=True):
+        for student, *identity in zip(sheet.scored.values(), *identities.values(), strict=True):
             scores = (sheet.score(student, questions) for questions in sheet.columns.values())
             feedback = (sheet.feedback(student, questions) for questions in sheet.columns.values())
             yield [
@@ -133,7 +137,7 @@ def write_moodle(store: Store, file: IO[str], total: str | None = None) -> Expor
             ]
 
     write_sheet(file, rows())
-    return Exported(len(sheet.students), sheet.undecided)
+    return Exported(len(sheet.scored), sheet.undecided)
 
 
 def write_prairielearn(store: Store, file: IO[str], total: str | None = None) -> Exported:
@@ -149,9 +153,9 @@ def write_prairielearn(store: Store, file: IO[str], total: str | None = None) ->
         submission = details.get("submissionid")
         qid = details.get("qid", grade.response.question)
         # A submission's id finds it alone, also for a group or a shared question's "@course/qid".
-        who = None if submission and "@" not in grade.response.student else grade.response.student
+        # A UID beside it must be the one that was downloaded, to the letter case.
         row = [
-            who,
+            details.get("uid", None if submission else grade.response.student),
             None if submission else 1,
             None if submission and qid.startswith("@") else qid,
             submission,

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from eiplgrader.errors import InputError, InvalidValueError
 from eiplgrader.grading.grader import Grader
@@ -18,6 +19,7 @@ from eiplgrader.store.store import FILE_NAME
 
 KEY_FILE = ".env"
 _QUESTIONS, _SETTINGS = "questions", "settings.json"
+_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 # However they are escaped, results stay far below PrairieLearn's limit of 1 MB.
 _LONGEST_PART = 5_000
 
@@ -74,8 +76,23 @@ def make_kit(questions: list[Question], grader: Grader, *, sandbox: bool, with_k
             raise InvalidValueError(f"There is no key for {model.name} to include.")
         files[KEY_FILE] = f"{variable}={json.dumps(model.api_key)}\n".encode()
     elif variable and model.api_key:
-        notes.append(f"The bundle holds no key. Add --include-key, or set {variable} in the image.")
+        notes.append(f"The bundle holds no {variable}. To put it in, add --include-key.")
+    if settings.embedded:
+        notes.append("The embedded model may not fit in the platform's memory. See --model.")
+    elif urlsplit(model.base_url or "").hostname in _THIS_MACHINE:
+        notes.append(f"The platform cannot reach {model.base_url}, which is on this machine.")
     return Kit(questions, settings, files, notes)
+
+
+def holds_kit(folder: Path) -> bool:
+    return (folder / _SETTINGS).exists()
+
+
+def remove_leftovers(folder: Path, contents: Kit) -> None:
+    """An earlier kit's key would otherwise be sent to this one's server."""
+    for path in [folder / KEY_FILE, *(folder / _QUESTIONS).iterdir()]:
+        if path.relative_to(folder).as_posix() not in contents.files:
+            path.unlink(missing_ok=True)
 
 
 def kit_questions(folder: Path) -> dict[str, Question]:

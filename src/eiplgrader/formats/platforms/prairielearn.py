@@ -22,6 +22,8 @@ _FAULT = "The grader failed, through no fault of yours. Try again, and tell staf
 def write_bundle(contents: kit.Kit, folder: Path, image: str) -> None:
     """`folder` becomes the question's own. Students are never served what is in `tests`."""
     [question] = contents.questions
+    if (folder / "question.html").exists() and not kit.holds_kit(folder / "tests"):
+        raise InputError(folder, None, "another question is here; move it, or choose another --out")
     info = _earlier_info(folder / "info.json")
     info = {"uuid": str(uuid.uuid4()), "topic": "Explain in Plain Language"} | info
     info |= {
@@ -44,12 +46,13 @@ def write_bundle(contents: kit.Kit, folder: Path, image: str) -> None:
         "prairielearn/question.html", question=question, assumptions=assumptions, field=ANSWER_FIELD
     )
     files = {
+        # First, so that a run that is cut short leaves a folder that is known to be ours.
+        **{f"tests/{name}": data for name, data in contents.files.items()},
         "info.json": f"{json.dumps(info, indent=2)}\n".encode(),
         "question.html": page,
         "function.txt": question.code.encode(),
         "tests/run.sh": kit.render("prairielearn/run.sh", seconds=_TIMEOUT - 30),
         "tests/fault.json": json.dumps(_ungradable(_FAULT)).encode(),
-        **{f"tests/{name}": data for name, data in contents.files.items()},
     }
     for name, data in files.items():
         path = folder / name
@@ -57,6 +60,7 @@ def write_bundle(contents: kit.Kit, folder: Path, image: str) -> None:
         mode = {kit.KEY_FILE: 0o600, "run.sh": 0o755}.get(path.name, 0o644)
         with replacing(path, binary=True, mode=mode) as file:
             file.write(data)
+    kit.remove_leftovers(folder / "tests", contents)
 
 
 def grade(root: Path) -> dict[str, Any]:
