@@ -14,6 +14,7 @@ from eiplgrader.values.data import Value, frozen
 MAX_BYTES = 4_000_000
 MAX_NESTING = 50
 MAX_VALUES = 1_000_000  # with every alias written out
+MAX_DIGITS = 3_000  # even in hexadecimal, Python can still print the number
 
 _TAG = "tag:yaml.org,2002:"
 # The core schema of YAML 1.2, in which `no`, `12:30` and `2024-01-31` are text.
@@ -29,6 +30,16 @@ _SCALARS: dict[str, tuple[str, Callable[[str], Value]]] = {
         lambda text: float(text.replace(".", "") if text[-1].isalpha() else text),
     ),
 }
+# Typed as in a program, these are valid YAML, and would quietly become other test values.
+_NOT_MEANT_AS_TEXT = {
+    r"None\Z": 'write null for no value, or "None" for the word',
+    r"\( *[-\w'\"]": "write a tuple as !tuple [1, 2], and put quotes around such text",
+    "[“‘„]": "use straight quotes, not the curly ones of a word processor",
+}
+_KEY_WITHOUT_VALUE = (
+    "a key here has no value. Put a space after each colon, as in {n: 5}, write a set as "
+    "!!set {1, 2}, and write null for no value."
+)
 _HINTS = {
     "\t": "Indent with spaces, not tabs.",
     "\xa0": "Replace the no-break spaces here, which come with copied text, with plain ones.",
@@ -93,13 +104,16 @@ class Entry:
 
     def _value(self, node: yaml.Node) -> Value:
         match node, node.tag.removeprefix(_TAG):
-            case yaml.ScalarNode(value="None", style=""), "str":
-                raise self._fault_at(node, 'write null for no value, or "None" for the word')
             case yaml.ScalarNode(), "str":
+                for pattern, advice in () if node.style else _NOT_MEANT_AS_TEXT.items():
+                    if re.match(pattern, node.value):
+                        raise self._fault_at(node, f"{node.value:.40} is ambiguous: {advice}")
                 return node.value
             case yaml.ScalarNode(), tag if tag in _SCALARS:
                 pattern, convert = _SCALARS[tag]
-                if len(node.value) > 4000 or not re.fullmatch(pattern, node.value):
+                if len(node.value) > MAX_DIGITS:
+                    raise self._fault_at(node, f"the number has over {MAX_DIGITS:,} digits")
+                if not re.fullmatch(pattern, node.value):
                     raise self._fault_at(node, f"'{node.value:.40}' cannot be read as !!{tag}")
                 return convert(node.value)
             case yaml.SequenceNode(), "seq":
@@ -109,6 +123,9 @@ class Entry:
             case yaml.MappingNode() as mapping, "set":
                 return set(self._pairs(mapping))
             case yaml.MappingNode() as mapping, "map":
+                for key, item in mapping.value if mapping.flow_style else ():
+                    if item.tag == _TAG + "null" and not item.value:
+                        raise self._fault_at(key, _KEY_WITHOUT_VALUE)
                 return {key: self._value(item) for key, (_, item) in self._pairs(mapping).items()}
         raise self._fault_at(node, f"the tag {node.tag.replace(_TAG, '!!')} cannot be used here")
 

@@ -1,6 +1,5 @@
 """Test cases, and reading them from the dicts that users write."""
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -11,11 +10,12 @@ from eiplgrader.errors import InvalidValueError
 from eiplgrader.values import wire
 from eiplgrader.values.conform import conform
 from eiplgrader.values.data import Value, plain
-from eiplgrader.values.render import render_call
+from eiplgrader.values.render import render_call, render_value
 from eiplgrader.values.spellings import Dialect, parse_type
 from eiplgrader.values.types import Kind
 
 DEFAULT_TIMEOUT = 5.0
+_LARGEST = {"timeout": 86_400, "result_length": 100_000_000, "tolerance": 1e300}
 UNSET: Final = ...  # an expected value that was not given, as None is a value like any other
 KEYS = frozenset(
     {"parameters", "parameter_types", "expected", "expected_type", "expected_argument", "inplace"}
@@ -164,9 +164,11 @@ def _amount(case: Mapping[str, Any], key: str, *, whole: bool = False, zero: boo
     if amount is None:
         return None
     is_number = isinstance(amount, int if whole else int | float) and not isinstance(amount, bool)
-    if not is_number or not 0 <= amount < math.inf or (amount == 0 and not zero):
+    if not is_number or not amount >= 0 or (amount == 0 and not zero):
         wanted = f"a {'whole ' * whole}number, {'0 or more' if zero else 'above 0'}"
-        raise InvalidValueError(f"'{key}' must be {wanted}, not {amount!r}")
+        raise InvalidValueError(f"'{key}' must be {wanted}, not {render_value(amount)}")
+    if amount > _LARGEST[key]:
+        raise InvalidValueError(f"'{key}' is over the limit of {_LARGEST[key]:,}")
     return plain(amount)
 
 
