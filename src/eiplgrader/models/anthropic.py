@@ -4,7 +4,7 @@ from types import MappingProxyType
 from typing import Any
 
 from eiplgrader.models.messages import Prompt, Reply, Stop
-from eiplgrader.models.remote import CONNECT_SECONDS, HttpFault, RemoteRequest
+from eiplgrader.models.remote import CONNECT_SECONDS, RemoteRequest, post_json
 
 STOPS = {
     "max_tokens": Stop.CUT_OFF,
@@ -53,14 +53,7 @@ class AnthropicRequest(RemoteRequest):
     def post(self, client: Any, body: dict[str, Any]) -> Any:
         import anthropic
 
-        try:
-            return client.post("/v1/messages", body=body, cast_to=object)
-        except anthropic.APIStatusError as error:
-            raise HttpFault(
-                error.status_code, error.response.text, error.response.headers
-            ) from None
-        except anthropic.APIConnectionError as error:
-            raise ConnectionError(error.__cause__ or error.message) from None
+        return post_json(anthropic, client, "/v1/messages", body)
 
     def read_body(self, body: Any) -> Reply:
         usage = body.get("usage") or {}

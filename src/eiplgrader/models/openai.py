@@ -4,7 +4,7 @@ from types import MappingProxyType
 from typing import Any
 
 from eiplgrader.models.messages import Prompt, Reply, Stop
-from eiplgrader.models.remote import CONNECT_SECONDS, HttpFault, RemoteRequest
+from eiplgrader.models.remote import CONNECT_SECONDS, HttpFault, RemoteRequest, post_json
 
 STOPS = {"length": Stop.CUT_OFF, "model_length": Stop.CUT_OFF, "content_filter": Stop.REFUSED}
 BROKEN_OFF = ("error", "abort", "insufficient_system_resource")
@@ -50,15 +50,7 @@ class OpenAIRequest(RemoteRequest):
     def post(self, client: Any, body: dict[str, Any]) -> Any:
         import openai
 
-        try:
-            # The typed method checks and rebuilds every message, at several times the CPU cost.
-            return client.post("/chat/completions", body=body, cast_to=object)
-        except openai.APIStatusError as error:
-            raise HttpFault(
-                error.status_code, error.response.text, error.response.headers
-            ) from None
-        except openai.APIConnectionError as error:
-            raise ConnectionError(error.__cause__ or error.message) from None
+        return post_json(openai, client, "/chat/completions", body)
 
     def read_body(self, body: Any) -> Reply:
         # Gateways report a fault in mid-reply with status 200, and the text so far may compile.

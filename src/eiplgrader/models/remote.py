@@ -8,6 +8,7 @@ from abc import abstractmethod
 from collections.abc import Mapping
 from dataclasses import replace
 from email.utils import parsedate_to_datetime
+from types import ModuleType
 from typing import Any, ClassVar
 from urllib.parse import urlsplit
 
@@ -158,6 +159,17 @@ class RemoteRequest(ModelRequest):
         if self.api_key:
             text = text.replace(self.api_key, "[key]")
         return " ".join("".join(c if c.isprintable() else " " for c in text[:400]).split())
+
+
+def post_json(sdk: ModuleType, client: Any, path: str, body: dict[str, Any]) -> Any:
+    """`post` for OpenAI's and Anthropic's SDKs, whose clients and errors are alike."""
+    try:
+        # Their typed methods check and rebuild every message, which costs CPU on each call.
+        return client.post(path, body=body, cast_to=object)
+    except sdk.APIStatusError as error:
+        raise HttpFault(error.status_code, error.response.text, error.response.headers) from None
+    except sdk.APIConnectionError as error:
+        raise ConnectionError(error.__cause__ or error.message) from None
 
 
 def _is_http_url(url: str) -> bool:
