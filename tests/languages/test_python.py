@@ -28,18 +28,67 @@ def result(code, expected, *arguments):
         "seen = []\ndef foo(xs):\n    seen.extend(xs)\n    return sorted(seen)\nx = foo([9])",
         "T = {}\nfor i in range(3): T[i] = i\ndef foo(xs): return [T[x] for x in sorted(xs)]",
         "def foo(xs): return sorted(xs)\nname = input()\nassert False",
-        "def down(n): return n and down(n - 1)\ndef foo(xs): return sorted(xs)[down(5000):]",
+        "def down(n): return n and down(n - 1)\ndef foo(xs): return sorted(xs)[down(100_000):]",
         "@dataclass\nclass Box:\n    xs: list\ndef foo(xs): return sorted(Box(xs).xs)",
         "def count(xs): return sorted(xs)\ndef foo(xs): return count(xs)",
         "def foo(xs): return [Fraction(1), Decimal('2.0')]",
         "def foo(xs): return [datetime(2020, 1, 1).day, datetime.strptime('2', '%d').day]",
         "def foo(xs): return [datetime(2020, 1, 1).day, datetime.date(2020, 1, 2).day]",
         "def foo(xs): return [1, len(re.findall(r'\\N{DIGIT ONE}', '11'))]",
+        "def foo(xs): return [bisect(copy(xs), 0) + 1, copy.copy(2)]",
+        "def foo(xs): return array('i', sorted(xs))\nfrom array import array",
+        "def foo(xs): return [round(median(xs) - 0.5), Decimal(10**40) / Decimal(5 * 10**39)]",
+        "async def foo(xs):\n    for x in sorted(xs): yield x",
+        "def foo(self, xs): return self.order(xs)\ndef order(self, xs): return sorted(xs)",
+        "class S:\n    def __init__(self, k): self.k = k\n    def foo(self, xs): return sorted(xs)",
+        "class A:\n    def foo(self, xs): 1\nclass B(A):\n    def foo(self, xs): return sorted(xs)",
+        "def foo(xs): return sorted(xs)\nfoo = foo([1])",
+        "def foo(xs): return sorted(xs)\n>>> foo([1])\n[1]\nprint foo([])",
+        "def foo(xs): return sorted(xs)\nwhile 1:\n    try: input(); break\n    except: pass",
+        "DO = {2: lambda xs: [1, *foo([2])]}\ndef foo(xs): return DO[2](xs) if xs[1:] else xs",
+        "import pytest\ndef foo(xs): return sorted(xs)\ndef test(): pytest.fail()",
+        "from math import nothing, floor as down\ndef foo(xs): return sorted(map(down, xs))",
         "\ufeffdef foo(xs):\r\n    return sorted(xs)\r\n",
     ],
 )
 def test_habits(code):
     assert result(code, [1, 2], [2, 1])["pass"]
+
+
+def test_a_method_of_the_same_name_is_no_example_call():
+    code = "seen = set()\nseen.add(1)\ndef add(a): return a + len(seen)"
+    test = {"parameters": {"a": 1}, "expected": 2}
+    assert rows("python", code, test, function_name="add")[0]["pass"]
+
+
+@pytest.mark.parametrize(
+    ("value", "change"),
+    [
+        ("math.pi", "math.pi = 3"),
+        ("float(Decimal(1) / 3)", "decimal.getcontext().prec = 2"),
+        ("os.environ.get('seen')", "os.environ['seen'] = '1'"),
+        ("print()", "sys.stdout.close()"),
+    ],
+)
+def test_a_changed_module_does_not_reach_the_next_test(value, change):
+    code = f"def foo(n):\n    was = {value}\n    {change}\n    return was"
+    found = rows("python", code, *({"parameters": {"n": n}, "expected": 0} for n in range(2)))
+    assert [(row["actual_output"], row["error"]) for row in found] == [
+        (found[0]["actual_output"], None)
+    ] * 2
+
+
+@pytest.mark.parametrize(
+    ("code", "error"),
+    [
+        ("def foo(x):\n    return x +\nprint foo(1)", "Compilation failed: SyntaxError: "),
+        ("from math import no\ndef foo(x): return no", "Runtime error: the module 'math.no' is"),
+        ("def foo(*, x): return x", "Parameter count mismatch: function expects 0 "),
+        ("class S:\n def __init__(self, k): 1\n def foo(self, x): self.k", "Function 'foo' not"),
+    ],
+)
+def test_programs_that_cannot_be_called(code, error):
+    assert result(code, 1, 1)["error"].startswith(error)
 
 
 @pytest.mark.parametrize("base", ["object", "int", "str", "list", "dict"])

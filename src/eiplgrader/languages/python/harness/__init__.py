@@ -8,8 +8,10 @@ import json
 import marshal
 import os
 import sys
+from array import array
 from collections import deque
-from collections.abc import Awaitable, Iterator, Mapping, MappingView, Set
+from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping, MappingView, Set
+from math import isfinite
 from numbers import Number
 from types import TracebackType
 from typing import Any
@@ -20,7 +22,7 @@ from eiplgrader.values.data import MAX_DEPTH, Opaque, Value
 from .program import FILE, Program, Unusable
 
 _RESULTS = 3
-_RECURSION_LIMIT = 20_000  # a model's choice of recursion over a loop is not the student's fault
+_RECURSION_LIMIT = 110_000  # a model's choice of recursion over a loop is not the student's fault
 _AS_THEY_ARE = frozenset({type(None), bool, int, float, str, bytes})
 
 
@@ -28,10 +30,12 @@ def main() -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     sys.set_int_max_str_digits(0)
     _write(["ready"])
-    with open(0, "rb", closefd=False) as source:
-        (code, name), calls = marshal.load(source), marshal.load(source)
+    source = sys.stdin.buffer
+    (code, name), calls = marshal.load(source), marshal.load(source)
     program = None
     for wants_argument, encoded in calls:
+        if program and program.may_change_modules:
+            return  # the grader gives the calls that are left to a new process
         arguments = wire.loads(encoded)
         try:
             program = program or Program(code, name)
@@ -60,13 +64,18 @@ def _call(function: Any, arguments: tuple[Value, ...]) -> object:
         try:
             signature.bind(*arguments)
         except TypeError:
-            raise Unusable("arity", len(signature.parameters)) from None
+            by_position = [p for p in signature.parameters.values() if p.kind < p.VAR_POSITIONAL]
+            raise Unusable("arity", len(by_position)) from None
         raise
-    if type(returned) not in _AS_THEY_ARE and isinstance(returned, Awaitable):
+    if type(returned) not in _AS_THEY_ARE and isinstance(returned, Awaitable | AsyncIterator):
         import asyncio
 
-        return asyncio.run(asyncio.wait_for(returned, None))
+        return asyncio.run(_awaited(returned))
     return returned
+
+
+async def _awaited(result: Awaitable[object] | AsyncIterator[object]) -> object:
+    return await result if isinstance(result, Awaitable) else [item async for item in result]
 
 
 def _plain(value: Any, depth: int = 0) -> Value:
@@ -75,7 +84,7 @@ def _plain(value: Any, depth: int = 0) -> Value:
         return value
     if depth >= MAX_DEPTH:
         raise ValueError(f"the result is nested more than {MAX_DEPTH} deep, or holds itself")
-    if isinstance(value, list | tuple | deque | range | Iterator | MappingView):
+    if isinstance(value, list | tuple | deque | array | range | Iterator | MappingView):
         items = [_plain(item, depth + 1) for item in value]  # type: ignore[union-attr]
         return tuple(items) if isinstance(value, tuple) else items
     if isinstance(value, Mapping):
@@ -86,7 +95,7 @@ def _plain(value: Any, depth: int = 0) -> Value:
         return json.loads(json.dumps(value))
     if isinstance(value, Number) and not isinstance(value, complex):  # Decimal or Fraction
         number: Any = value
-        return int(number) if number % 1 == 0 else float(number)
+        return int(number) if isfinite(number) and number == int(number) else float(number)
     return bytes(value) if isinstance(value, bytearray) else Opaque(type(value).__name__)
 
 
