@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import zipfile
+from contextlib import suppress
 from datetime import datetime
 
 import openpyxl
@@ -182,6 +183,22 @@ def test_no_sheet_of_answers_is_passed_over(path):
     workbook(path, [HEADER, ROWS[0]], [HEADER, ROWS[1]])
     with pytest.raises(InputError, match="'Sheet1', 'Sheet2' each hold a table"):
         cells(path)
+
+
+@given(data=st.data())
+def test_a_damaged_workbook_is_read_or_refused_but_never_crashes(tmp_path_factory, data):
+    path = tmp_path_factory.getbasetemp() / "damaged.xlsx"
+    workbook(path, [HEADER, *ROWS, [41, 2.5, "=1+1"]])
+    with zipfile.ZipFile(path) as archive:
+        parts = {name: archive.read(name) for name in archive.namelist()}
+    part = parts[name := "xl/worksheets/sheet2.xml"]
+    start = data.draw(st.integers(part.index(b"<sheetData>"), len(part) - 1))
+    junk = data.draw(st.sampled_from([b"", b"9", b"-", b"Z", b"<", b"e999"]))
+    with zipfile.ZipFile(path, "w") as archive:
+        for each, content in (parts | {name: part[:start] + junk + part[start + 1 :]}).items():
+            archive.writestr(each, content)
+    with suppress(InputError):
+        assert all(len(row) == len(HEADER) for row in cells(path))
 
 
 answers = st.text(

@@ -110,6 +110,24 @@ def test_any_two_values_can_be_compared(one, other):
     assert matches(one, other) <= matches(one, other, unordered=True, tolerance=0.5)
 
 
+WRAPPERS = [lambda v, o: [o, v], lambda v, o: (v, o), lambda v, o: {"v": v, 1: o}]
+NEAR_MISSES = st.one_of(
+    st.integers().flatmap(lambda n: st.tuples(st.just(n), st.sampled_from([n + 1, str(n), [n]]))),
+    st.floats(1e-3, 1e12).map(lambda x: (x, x * (1 + 1e-7))),
+    st.text(max_size=3).map(lambda text: (text, text + " ")),
+    st.sampled_from([(1, True), (0, None), (None, math.nan), (2, 2.5)]),
+)
+
+
+@given(NEAR_MISSES, st.lists(st.tuples(st.sampled_from(WRAPPERS), values), max_size=4))
+def test_one_near_miss_at_any_depth_is_found(pair, wrappings):
+    expected, actual = pair
+    for wrap, other in wrappings:
+        expected, actual = wrap(expected, other), wrap(actual, other)
+    assert not matches(expected, actual)
+    assert not matches([expected, 0], [0, actual], unordered=True)
+
+
 def test_a_huge_integer_travels_and_is_shown():
     assert wire.loads(wire.dumps([-(7**9000)])) == [-(7**9000)]
     assert render_value(2**9000) == "<an integer of 9001 bits>"

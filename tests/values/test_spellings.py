@@ -29,7 +29,7 @@ def dialect(language):
         ("c", "unsigned long long", "int"),
         ("cpp", "const std::vector<std::pair<int,float>>&", "tuple<int, float>[]"),
         ("go", "map[string][]interface{}", "map<string, any[]>"),
-        ("haskell", "Maybe [(Int, [Char])]", "optional<tuple<int, string>[]>"),
+        ("haskell", "Maybe [(Int, [Char])]", "optional<tuple<int, char[]>[]>"),
         ("rust", "&'a mut [Option<&str>]", "optional<string>[]"),
     ],
 )

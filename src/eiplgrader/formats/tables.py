@@ -13,6 +13,7 @@ from pathlib import Path
 
 from eiplgrader.errors import InputError
 from eiplgrader.store.records import storable
+from eiplgrader.user_files import read_bytes
 
 MAX_FILE_BYTES = 200_000_000
 MAX_COLUMNS = 5_000
@@ -71,7 +72,7 @@ def read_table(
     path: Path, is_header: HeaderTest, wanted: str, *, encoding: str | None = None
 ) -> Table:
     """Open a table at the first row that `is_header` accepts, and that `wanted` describes."""
-    data = read_bytes(path)
+    data = read_bytes(path, MAX_FILE_BYTES)
     if data.startswith(_OLD_OFFICE):
         raise InputError(path, None, "an .xls or password-protected workbook; save it as .xlsx")
     if data.startswith(_ZIP):
@@ -99,17 +100,6 @@ def read_table(
                 table.notes.append(f"Read as {used}. If letters look wrong, give --encoding.")
             return table
     raise InputError(path, None, f"found no header row; expected {wanted}")
-
-
-def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise InputError(path, None, error.strerror or str(error)) from error
-    if len(data) > limit:
-        raise InputError(path, None, f"the file is over the limit of {limit / 1e6:g} MB")
-    return data
 
 
 def decode(path: Path, data: bytes, encoding: str | None = None) -> tuple[str, str]:

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from eiplgrader.errors import InputError
+from eiplgrader.user_files import read_bytes
 from eiplgrader.values.data import Value, frozen
 
 MAX_BYTES = 4_000_000
@@ -150,13 +151,7 @@ class Entry:
 
 
 def read_yaml(path: Path) -> Entry:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(path, None, error.strerror or str(error)) from error
-    if len(data) > MAX_BYTES:
-        raise InputError(path, None, f"the file is over the limit of {MAX_BYTES:,} bytes")
+    data = read_bytes(path, MAX_BYTES)
     try:
         _check_limits(path, yaml.parse(data, _Loader))
         documents = [Entry(path, node, "the file") for node in yaml.compose_all(data, _Loader)]

@@ -10,9 +10,10 @@ from eiplgrader.formats.files import replacing
 from eiplgrader.formats.matching import named_question
 from eiplgrader.formats.platforms import kit
 from eiplgrader.formats.platforms.wheel import build_wheel, zipped
-from eiplgrader.formats.tables import decode, read_bytes
+from eiplgrader.formats.tables import decode
 from eiplgrader.grading.question import Question
 from eiplgrader.store.records import Grade, Verdict
+from eiplgrader.user_files import read_bytes
 
 STAFF_TAG = "needs-staff-review"
 _SECONDS = 570  # at its default of 600, Gradescope stops the grader and gives a zero

@@ -7,13 +7,13 @@ import unicodedata
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from eiplgrader.errors import InputError
 from eiplgrader.languages.prompting.chat import TEMPLATES, Chat, as_data, render
 from eiplgrader.languages.prompting.replies import fenced_or_whole, final_answer
 from eiplgrader.languages.prompting.segmentation_form import segmentation_form
+from eiplgrader.user_files import read_bytes
 
 if TYPE_CHECKING:
     from eiplgrader.languages import LanguageAdapter
@@ -75,13 +75,7 @@ def _built_in_examples() -> tuple[tuple[str, str], ...]:
 def read_segmentation_examples(path: str | os.PathLike[str]) -> tuple[tuple[str, str], ...]:
     """Example turns, from a file of a `multistructural` and a `relational` explanation."""
     try:
-        with Path(path).open("rb") as file:
-            content = file.read(EXAMPLES_FILE_LIMIT + 1)
-        if len(content) > EXAMPLES_FILE_LIMIT:
-            raise InputError(path, None, f"it is over the limit of {EXAMPLES_FILE_LIMIT:,} bytes")
-        data = json.loads(content)
-    except OSError as error:
-        raise InputError(path, None, error.strerror or "it cannot be read") from None
+        data = json.loads(read_bytes(path, EXAMPLES_FILE_LIMIT))
     except json.JSONDecodeError as error:
         raise InputError(path, error.lineno, f"this is not JSON: {error.msg}") from None
     except (UnicodeDecodeError, RecursionError):
