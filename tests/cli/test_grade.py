@@ -103,6 +103,13 @@ def test_the_table_is_never_overwritten(tmp_path, server):
     assert table.read_bytes() == before
 
 
+def test_an_instructors_own_grades_file_is_never_overwritten(tmp_path, server):
+    (own := tmp_path / "out" / "grades.csv").parent.mkdir()
+    own.write_text("last term")
+    assert main(grade_command(tmp_path, server)) == 2
+    assert own.read_text() == "last term"
+
+
 def test_a_bad_key_stops_the_run_with_one_message(server, command, capsys):
     server.script = Fail(401)
     assert main(command) == 2

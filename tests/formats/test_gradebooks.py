@@ -85,6 +85,11 @@ def test_an_undecided_total_gets_no_row_that_would_erase_a_mark(store):
     assert (sheet["Student"][1:], sheet["Quiz 3 (77)"]) == (["a", "d"], ["4", "4", "0"])
 
 
+def test_a_name_that_canvas_would_ignore_is_refused(store):
+    with pytest.raises(InvalidValueError, match="Canvas keeps the name"):
+        exported(store, "canvas", "Quiz Final Score")
+
+
 def test_moodle_gets_a_dash_for_the_undecided_and_feedback_as_html(store):
     assert exported(store, "moodle")["Q2"] == ["2", "-", "0"]
     sheet = exported(store, "moodle", "Quiz")

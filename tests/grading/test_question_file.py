@@ -133,6 +133,12 @@ def test_unusable_files_are_refused(read, content, cause):
         read(content)
 
 
+def test_a_table_in_the_place_of_the_questions(tmp_path):
+    (path := tmp_path / "answers.csv").write_text("student,response\n")
+    with pytest.raises(InputError, match="expected a question file"):
+        read_questions(path)
+
+
 def test_a_folder_is_read_whole_and_its_ids_must_differ(tmp_path):
     with pytest.raises(InputError, match="no question files"):
         read_questions(tmp_path)

@@ -34,10 +34,13 @@ def run(args: argparse.Namespace) -> int:
     from eiplgrader.grading.question_file import read_questions
     from eiplgrader.store import Store
     from eiplgrader.store.records import Verdict
+    from eiplgrader.store.store import FILE_NAME
 
     started = time.monotonic()
-    if args.responses.resolve() in [(args.out / name).resolve() for name in OUTPUTS]:
-        raise InputError(args.responses, None, "the grades would replace it. Choose another --out.")
+    is_new = not (args.out / FILE_NAME).exists()
+    for path in (args.out / name for name in OUTPUTS):
+        if path.exists() and (is_new or path.resolve() == args.responses.resolve()):
+            raise InputError(path, None, "the grades would replace it. Choose another --out.")
     questions = read_questions(args.questions)
     responses = read_table_of_responses(args.responses, questions, args).responses
     with Store(args.out, create=True) as store, store.sole_grader():

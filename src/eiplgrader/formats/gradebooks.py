@@ -13,6 +13,7 @@ from eiplgrader.store.records import Grade, Verdict
 
 # PrairieLearn reads feedback as Markdown, HTML and LaTeX.
 _MARKUP = re.compile(r"[\\`*_{}\[\]<>&#$|~!]")
+_CANVAS_OWN = re.compile("(Current|Final) (Score|Points|Grade)|Override (Score|Grade)")
 _NO_GRADE = "-"  # in a new grade item, Moodle takes only this to mean no grade
 
 
@@ -95,6 +96,8 @@ class _Sheet:
 
 def write_canvas(store: Store, file: IO[str], total: str | None = None) -> Exported:
     sheet = _Sheet(store, total)
+    if taken := next(filter(_CANVAS_OWN.search, sheet.columns), None):
+        raise InvalidValueError(f"Canvas keeps the name {taken!r} for a total of its own.")
 
     def rows() -> Iterator[list[Cell]]:
         yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", *sheet.columns]

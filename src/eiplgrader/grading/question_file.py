@@ -30,6 +30,8 @@ def read_questions(path: Path) -> dict[str, Question]:
             if file.suffix.lower() in SUFFIXES
             and not any(part.startswith(".") for part in file.relative_to(path).parts)
         ]
+    elif path.exists() and path.suffix.lower() not in SUFFIXES:
+        raise InputError(path, None, "expected a question file, which ends in .yaml, or a folder")
     if not files:
         raise InputError(path, None, "this folder has no question files, which end in .yaml")
     # Tables name questions in any letter case, so ids must differ by more than that.
