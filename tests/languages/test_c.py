@@ -150,6 +150,26 @@ RIGHT = {
         "\ufeff#include <stdio.h>\r\nint foo(void) {\r\n return 7; // é\r\n}",
         case(7, "int"),
     ),
+    "a wider int and nullptr": (
+        "#define int long long\nint foo(int n, char *s) { return s == nullptr ? 2 * n : 0; }",
+        case(2**41, "long", ("long", 2**40), ("char*", None)),
+    ),
+    "a typedef for void": (
+        "typedef void Nothing;\nNothing foo(int *n) { ++*n; }",
+        case(2, "void", ("int*", 1), inplace="1"),
+    ),
+    "memory that earlier tests never freed": (
+        "bool foo(int n) { return malloc(300 << 20); }",
+        *(case(True, "bool", ("int", n)) for n in range(5)),
+    ),
+    "the environment that earlier tests set": (
+        'bool foo(int n) { return !getenv("SEEN") && !setenv("SEEN", "", 1); }',
+        *(case(True, "bool", ("int", n)) for n in range(2)),
+    ),
+    "words that earlier tests left to strtok": (
+        'char *foo(char *s) { return strtok(s, " "); }',
+        *(case(out, "char*", ("char*", s)) for s, out in [("a b", "a"), (None, None)]),
+    ),
     "deep recursion": (
         "long foo(int n) { return n ? 1 + foo(n - 1) : 0; }",
         case(10**6, "long", ("int", 10**6)),
@@ -230,6 +250,22 @@ def test_signature():
         ("n", "unsigned long"),
         ("m", "int[][]"),
     ]
+
+
+def test_a_signature_spells_out_the_programs_own_type_names():
+    code = """#define big long long // wide
+        typedef big *Row;
+        typedef enum { NO, YES } Answer;
+        enum Colour { RED };
+        Answer foo(Row row, enum Colour colour) {}"""
+    signature = language_registry.get_adapter("c").find_signature(code, "foo")
+    assert [p.type for p in signature.parameters] == ["long long*", "int"]
+    assert signature.text == "int foo(long long* row, int colour)"
+
+
+def test_names_for_types_cannot_multiply_without_end():
+    code = "#define A " + "A " * 100 + "\nint foo(A a) {}"
+    assert len(language_registry.get_adapter("c").find_signature(code, "foo").text) < 10**6
 
 
 def test_a_missing_compiler(monkeypatch, tmp_path):

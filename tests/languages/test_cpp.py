@@ -62,6 +62,8 @@ ADDERS = {
     "a constant from sqrt": "constexpr int k = sqrt(4.0); int foo(int, int b) { return k + b; }",
     "threads": """int foo(int a, int b) {
         return std::async(std::launch::async, [=] { return a + b; }).get(); }""",
+    "a wrong example": "constexpr int foo(int a, int b) { return a + b; }\n"
+    "static_assert(foo(1, 1) == 3);",
     "thread_local state": """thread_local std::vector<int> seen;
         int foo(int a, int b) { seen.push_back(a); return a + b + seen.size() - 1; }""",
 }
@@ -77,6 +79,8 @@ RIGHT = {
         "template <typename T> T foo(const std::vector<T> &xs, T more) { return xs[0] + more; }",
         case("ab", "string", ("string[]", ["a"]), ("string", "b")),
         case(2.5, "T", ("vector<T>", [1.5]), ("T", 1.0)),
+        case("cd", "T", ("vector<T>", ["c"]), ("T", "d")),
+        case(1.5, "T", ("vector<T>", [1]), ("T", 0.5)),
     ),
     "a template on any container": (
         "template <class Items> void foo(Items &xs) { std::sort(xs.begin(), xs.end()); }",
@@ -127,6 +131,10 @@ RIGHT = {
             return {v.index(), more.front(), more.back()}; }""",
         case([1, 2.5, "b"], "vector<any>", ("string", "a"), ("list<any>", [2.5, "b"])),
     ),
+    "an order in the type": (
+        "int foo(set<int, greater<int>> s) { return *s.begin(); }",
+        case(3, "int_fast8_t", ("set<int, greater<int>>", [3, 1])),
+    ),
     "an element of a vector<bool>": (
         "auto foo(std::vector<bool> &flags) { return flags[0]; }",
         case(True, "bool", ("bool[]", [True])),
@@ -153,6 +161,10 @@ def test_types(name):
         (
             'int foo(int a, int b) { throw std::invalid_argument("é \\"no\\""); }',
             'Runtime error: std::invalid_argument: é "no"',
+        ),
+        (
+            "int add(int, int); int foo(int a, int b) { return add(a, b); }",
+            "Compilation failed: undefined symbol: add(int, int)",
         ),
         ("int foo(int a, int b) { throw a; }", "Runtime error: an exception of type int"),
         (
@@ -183,6 +195,20 @@ def test_a_compile_error_shows_the_program_alone(code):
     assert "solution.cpp:3" in error
     assert "eiplgrader" not in error
     assert "/" not in error
+
+
+def test_reading_past_the_end_of_a_vector_does_not_look_right():
+    code = "int foo(std::vector<int> xs) { return xs[0] + xs[xs.size()]; }"
+    (row,) = rows("cpp", code, case(3, "int", NUMBERS))
+    assert (row["pass"], row["error"]) == (False, None)
+
+
+def test_a_signature_has_types_that_a_test_can_use():
+    code = """using Row = vector<string>;
+        template <class Item> Row::size_type foo(const Row &row, vector<Item> items) {}"""
+    signature = language_registry.get_adapter("cpp").find_signature(code, "foo")
+    assert [p.type for p in signature.parameters] == ["const vector<string>&", "vector<T>"]
+    assert signature.returns == "size_t"
 
 
 def test_signature():

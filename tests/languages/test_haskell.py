@@ -26,7 +26,7 @@ def test_signature_names_parameters_and_expands_synonyms():
     found = [(parameter.name, parameter.type) for parameter in signature.parameters]
     assert found == [("grid", "[[Int]]"), ("keys", "Seq k"), ("arg3", "Int")]
     assert signature.returns == "Maybe [[Int]]"
-    assert signature.text.endswith("-> t key -> Int -> Maybe Grid\nfoo grid keys arg3 =")
+    assert signature.text.endswith("-> t key -> Int -> Maybe [[Int]]\nfoo grid keys arg3 =")
 
 
 HABITS = {
@@ -52,6 +52,7 @@ HABITS = {
     "operators and constructors": "foo a b = sortOn Down [a .&. 7, b] & sum",
     "qualifiers": "foo a b = S.size (S.fromList [1 .. a]) + Data.List.sum [b]",
     "usual extensions": "foo !a b = (\\case (x, y :: Int) -> x + y) ((,b) a)",
+    "records and views": "data P = P {x :: Int}\nf P {..} (id -> b) = x + b\nfoo a = f (P a)",
     "warnings as errors": "{-# OPTIONS_GHC -Wall -Werror #-}\nfoo a b = a + b",
     "overloaded strings": '{-# LANGUAGE OverloadedStrings #-}\nfoo a b = a + b + T.length ""',
     "state monad": "import Control.Monad.State\nfoo a b = execState (modify (+ a)) b",
@@ -83,6 +84,11 @@ POLYMORPHIC = [
     ("foo x y = x * y", case(5.0, "double", ("int", 2), ("double", 2.5))),
     ("foo xs = sum xs / 2", case(2, "int", ("int[]", [1, 3]))),
     ("foo n x = show n ++ show x", case("22.5", "string", ("int", 2), ("double", 2.5))),
+    ("foo xs = fromIntegral (sum xs) / 2", case(1.5, "a", ("int[]", [1, 2]))),
+    ("foo x = floor (x / 2)", case(2, "int", ("int", 5))),
+    ("foo x n = 1 / x ^ n", case(0.25, "a", ("a", 2), ("b", 2))),
+    ("foo :: [a] -> [a]\nfoo = reverse", case("ba", "[a]", ("[a]", "ab"))),
+    ("foo :: String -> String\nfoo = reverse", case("ba", "[a]", ("[a]", "ab"))),
     ("foo xs = length xs", case(2, "int", ("string", "ab"))),
     ("foo n = min n maxBound", case(2, "int", ("int", 2))),
     ("foo (a, b) = (b, a)", case(["x", 1.5], "(b, a)", ("(a, b)", [1.5, "x"]))),

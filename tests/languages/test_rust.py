@@ -25,6 +25,7 @@ def test_signature_expands_aliases_and_leaves_self_out():
     found = [(parameter.name, parameter.type) for parameter in signature.parameters]
     assert found == [("grid", "&'a mut [Vec<i32>]"), ("arg2", "(u8, u8)")]
     assert signature.returns == "Result<Vec<i32>>"
+    assert signature.text.endswith("-> Result<Vec<i32>, Box<dyn Error>>")
 
 
 HABITS = {
@@ -48,6 +49,7 @@ HABITS = {
     "unsafe": 'pub unsafe extern "C" fn foo(a: i32, b: i32) -> i32 { a + b }',
     "alias": "type N = u128;\nfn foo(a: N, b: &N) -> N { a * b * 5 / 6 }",
     "result": "fn foo(a: i32, b: i32) -> Result<i32, Box<dyn Error>> { Ok(a + b) }",
+    "error with no Debug": "struct E;\nfn foo(a: i32, b: i32) -> Result<i32, E> { Ok(a + b) }",
     "floats": "fn foo(a: f64, b: f32) -> f64 { a.powi(2) + (b as f64).sin().asin().ceil() }",
     "deep recursion": (
         "fn foo(a: i32, b: i32) -> i32 { down(1_000_000) + a + b }\n"
@@ -76,6 +78,7 @@ GENERIC = [
         "fn foo<'a>(x: &'a [&'a str]) -> impl Iterator<Item = &'a str> { x.iter().copied() }",
         case(["a", "b"], "string[]", WORDS),
     ),
+    ("fn foo<S: AsRef<str>>(x: &[S]) -> usize { x.len() }", case(0, "int", ("&[S]", []))),
     ("fn foo<T: From<u8>>(x: u8) -> T { x.into() }", case(2, "int", ("int", 2))),
     ("fn foo<const N: usize>(x: [i32; N]) -> usize { N }", case(2, "int", ("[i32; 2]", [1, 2]))),
     (
@@ -135,6 +138,24 @@ def test_an_argument_taken_by_value_is_not_changed():
 )
 def test_faults_are_named(code, start):
     assert error_of(code).startswith(start)
+
+
+def test_the_function_may_be_exported_under_a_c_librarys_name():
+    code = '#[no_mangle]\npub extern "C" fn abs(a: i32, b: i32) -> i32 { a + b }'
+    assert_passes("rust", code, SUM, function_name="abs")
+
+
+def test_a_heap_is_a_list_with_its_top_first():
+    code = "fn foo(heap: BinaryHeap<u8>) -> BinaryHeap<u8> { heap }"
+    assert_passes("rust", code, case([3, 2, 1], "BinaryHeap<u8>", ("BinaryHeap<u8>", [1, 3, 2])))
+
+
+def test_the_order_of_a_hash_set_repeats():
+    code = "fn foo(n: u8) -> Vec<u8> { (0..n).collect::<HashSet<_>>().into_iter().collect() }"
+    test = case([], "int[]", ("int", 50))
+    first, second = (rows("rust", code + end, test)[0]["actual_output"] for end in ("", "// again"))
+    assert first == second
+    assert sorted(first) == list(range(50))
 
 
 def test_results_keep_their_own_type():

@@ -1,6 +1,7 @@
 """Parse trees, and what is read from or cut out of them in every language."""
 
-from collections.abc import Callable, Iterable, Iterator
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache
 from importlib import import_module
@@ -8,6 +9,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from tree_sitter import Language, Node, Tree
+
+_UNQUALIFIED_WORD = re.compile(r"(?<![\w.'])(?<!::)\w+")
+_DEEPEST_ALIAS, _LONGEST_EXPANDED = 8, 1000
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,16 @@ def head_text(node: "Node", body: "Node | None") -> str:
     comments = [n for n in walk(node, lambda n: n != body and not is_comment(n)) if is_comment(n)]
     edits = [(comment.start_byte - start, comment.end_byte - start, " ") for comment in comments]
     return " ".join(edit(head.decode(errors="replace"), edits).split())
+
+
+def expanded(written: str, aliases: Mapping[str, str]) -> str:
+    """A type or a signature with the program's own names for types spelt out."""
+    for _ in range(_DEEPEST_ALIAS):
+        if len(written) <= _LONGEST_EXPANDED:  # aliases of aliases multiply
+            written = _UNQUALIFIED_WORD.sub(
+                lambda word: aliases.get(word[0], word[0])[:_LONGEST_EXPANDED], written
+            )
+    return " ".join(written.split())
 
 
 def edit(code: str, edits: Iterable[tuple[int, int, str]]) -> str:

@@ -1,5 +1,6 @@
 """The functions and names that a C or C++ program declares."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
@@ -20,9 +21,16 @@ _MARKS = {"pointer_declarator": "*", "array_declarator": "[]", "reference_declar
 
 @dataclass(frozen=True)
 class Scope:
+    aliases: dict[str, str]
     namespaces: tuple[str, ...] = ()
     classes: tuple[str, ...] = ()
     type_variables: tuple[str, ...] = ()
+
+    def meaning(self, written: str) -> str:
+        """A type in terms that mean something outside the program."""
+        return syntax.expanded(
+            written, ChainMap(dict.fromkeys(self.type_variables, "T"), self.aliases)
+        )
 
 
 @dataclass(frozen=True)
@@ -44,11 +52,15 @@ class Function:
 
     @property
     def signature(self) -> Signature:
-        parameters = (Parameter(syntax.text(name_of(p)), spelling(p)) for p in self.parameters)
+        parameters = (Parameter(syntax.text(name_of(p)), self.type_of(p)) for p in self.parameters)
         head = syntax.head_text(self.node, self.body)
         if (parent := self.node.parent) and parent.type == "template_declaration":
             head = syntax.head_text(parent, self.body)
+        head = syntax.expanded(head, self.scope.aliases)
         return Signature(self.name, tuple(parameters), self.returns, head)
+
+    def type_of(self, parameter: "Node") -> str:
+        return self.scope.meaning(spelling(parameter))
 
 
 def file_items(root: "Node") -> "Iterator[Node]":
@@ -61,8 +73,9 @@ def without_template(item: "Node") -> "Node":
     return item.named_children[-1] if item.type == "template_declaration" else item
 
 
-def functions(node: "Node", scope: Scope = Scope()) -> Iterator[Function]:
+def functions(node: "Node", scope: Scope | None = None) -> Iterator[Function]:
     """Definitions in namespaces and classes too, and lambdas that variables hold."""
+    scope = scope or Scope(_aliases(node))
     name = syntax.field_text(node, "name")
     if node.type == "function_definition":
         yield from _defined(node, scope)
@@ -119,6 +132,7 @@ def spelling(declaration: "Node") -> str:
     ]
     chain = _chain(declaration.child_by_field_name("declarator"))
     marks = (_MARKS.get(node.type.removeprefix("abstract_"), "") for node in chain)
+    words = ["size_t" if word.endswith("::size_type") else word for word in words]
     return " ".join(words) + "".join(marks)
 
 
@@ -142,6 +156,23 @@ def exact_type(parameter: "Node", replacements: Mapping[str, str]) -> str:
             word = syntax.text(node)
             words.append(replacements.get(word, word) if node.type in (*NAMES, "auto") else word)
     return " ".join(words)
+
+
+def _aliases(root: "Node") -> dict[str, str]:
+    """What the program's typedefs, macros and enums stand for in a type."""
+    aliases = {"enum": ""}
+    for node in syntax.walk(root, lambda node: node.type != "function_definition"):
+        name, base = syntax.field_text(node, "name"), node.child_by_field_name("type")
+        if node.type == "type_definition" and base and base.type not in _CLASSES:
+            is_enum = base.type == "enum_specifier"
+            aliases[syntax.text(name_of(node))] = "int" if is_enum else spelling(node)
+        elif node.type == "alias_declaration" and base:
+            aliases[name] = syntax.head_text(base, None)
+        elif node.type == "preproc_def":
+            aliases[name] = syntax.field_text(node, "value").partition("//")[0].strip()
+        elif node.type == "enum_specifier":
+            aliases[name] = "int"
+    return aliases | {"bool": "bool"}  # a home-made one gives way to the real one
 
 
 def _chain(declarator: "Node | None") -> "list[Node]":
@@ -172,7 +203,7 @@ def _defined(node: "Node", scope: Scope) -> Iterator[Function]:
         # Whether `A::f` is in a class or a namespace is settled by whoever calls it.
         *owners, name = (part.strip() for part in syntax.text(chain[-1]).split("::"))
         scope = replace(scope, classes=(*scope.classes, *filter(None, owners)))
-        returns = _trailing_type(declarator) or spelling(node)
+        returns = scope.meaning(_trailing_type(declarator) or spelling(node))
         body = node.child_by_field_name("body")
         yield Function(name, node, _parameters(declarator), returns, body, scope)
 
@@ -181,7 +212,7 @@ def _lambda(node: "Node", scope: Scope) -> Iterator[Function]:
     value = node.child_by_field_name("value")
     if value and value.type == "lambda_expression" and node.parent:
         declarator, body = map(value.child_by_field_name, ("declarator", "body"))
-        returns = (declarator and _trailing_type(declarator)) or "auto"
+        returns = scope.meaning((declarator and _trailing_type(declarator)) or "auto")
         parameters = _parameters(declarator) if declarator else ()
         name = syntax.field_text(node, "declarator")
         yield Function(name, node.parent, parameters, returns, body, scope)

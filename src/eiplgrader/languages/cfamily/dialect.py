@@ -1,6 +1,6 @@
 """The type names of C, which C++ has too."""
 
-from itertools import permutations
+from itertools import permutations, product
 
 from eiplgrader.values import types
 from eiplgrader.values.data import Value
@@ -36,8 +36,8 @@ def _integers() -> dict[str, Type]:
         for words in permutations(f"{sign} {base}".split())
         if words
     }
-    for bits in (8, 16, 32, 64):
-        names |= {f"int{bits}_t": types.integer(bits), f"uint{bits}_t": types.integer(bits, False)}
+    for sign, kind, bits in product(("", "u"), ("", "_fast", "_least"), (8, 16, 32, 64)):
+        names[f"{sign}int{kind}{bits}_t"] = types.integer(bits, signed=not sign)
     names |= dict.fromkeys(("ssize_t", "ptrdiff_t", "intmax_t", "intptr_t"), types.integer(64))
     return names | dict.fromkeys(("size_t", "uintmax_t", "uintptr_t"), types.integer(64, False))
 

@@ -37,6 +37,8 @@ _SHARED_HARNESS = Path(__file__).with_name("harness")
 _INCLUDE = re.compile(r"^#include <(.+)>", re.MULTILINE)
 _END_OF_INPUT = re.compile(r"^(input\.h|stdin):\d+:", re.MULTILINE)
 _MOST_MISSING_HEADERS = 4
+# These change the C library's own state, which loading a program anew does not reset.
+_PROCESS_STATE = ("setenv", "putenv", "rand48", "setlocale", "locale::global", "fesetround")
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,11 @@ class GccExecutor(CompiledLanguageExecutor):
         result = self.adapter.type_of(call.expected_type).kind
         points_to = [result is Kind.OPTIONAL, result is Kind.STRING]
         plan = tokens.encode([target.size_at, target.row_sizes_at, *points_to])
-        return Launch(self.program_command(host, f"./{LIBRARY}", scratch=scratch), plan)
+        return Launch(
+            self.program_command(host, f"./{LIBRARY}", scratch=scratch),
+            plan,
+            one_call_per_process=any(word in source for word in _PROCESS_STATE),
+        )
 
     def encode_calls(self, calls: Sequence[Call]) -> bytes:
         return tokens.encode([[int(c.inplace), *_lengths(c), c.arguments] for c in calls])

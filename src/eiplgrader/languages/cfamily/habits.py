@@ -33,7 +33,8 @@ def without_demo(root: "Node", function_name: str) -> Iterator[Edit]:
             yield (item.prev_sibling or item).start_byte, root.end_byte, ""
             break
         is_main = item.type == "function_definition" and name == "main" != function_name
-        if is_main or (item.type.endswith("_statement") and function_name in words_in(item)):
+        is_statement = item.type.endswith(("_statement", "static_assert_declaration"))
+        if is_main or (is_statement and function_name in words_in(item)):
             yield syntax.blank(item)
         elif item.type == "declaration" and name != function_name and _calls(item, function_name):
             examples.append(item)

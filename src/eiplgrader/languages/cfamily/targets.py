@@ -108,7 +108,7 @@ def _is_row_sizes(parameter: "Node") -> bool:
 
 def _fit(target: Target, given: list[Type], dialect: Dialect) -> tuple[int, ...]:
     """Ranks overloads: the closest types, and then the plainest definition."""
-    declared = [_declared(spelling(parameter), dialect) for parameter in target.parameters]
+    declared = [_declared(target.function.type_of(node), dialect) for node in target.parameters]
     pairs = list(zip(declared, given, strict=False))
     scope = target.function.scope
     return (

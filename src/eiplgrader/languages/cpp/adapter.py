@@ -6,7 +6,7 @@ from eiplgrader.languages.cfamily.dialect import KEYWORDS, NAMES, QUALIFIERS, ar
 from eiplgrader.values import types
 from eiplgrader.values.spellings import Dialect
 
-_LISTS = "vector array deque list forward_list span valarray stack queue multiset"
+_LISTS = "vector array deque list forward_list span valarray stack queue priority_queue multiset"
 _KEYWORDS = """
     alignas alignof and and_eq bitand bitor catch class compl concept const_cast consteval constexpr
     constinit decltype delete dynamic_cast explicit export friend mutable namespace new noexcept not
@@ -21,11 +21,12 @@ class CppAdapter(CFamilyAdapter):
     dialect = Dialect(
         names=NAMES | {"string_view": types.STRING, "auto": types.ANY, "monostate": types.NULL},
         generics={
-            **dict.fromkeys(_LISTS.split(), types.list_of),
-            "priority_queue": lambda item, *_: types.list_of(item),
+            # What follows the items' type is a size, an order or an inner container.
+            **dict.fromkeys(_LISTS.split(), lambda item, *_: types.list_of(item)),
+            **dict.fromkeys(("set", "unordered_set"), lambda item, *_: types.set_of(item)),
+            **dict.fromkeys(("map", "unordered_map"), lambda k, v, *_: types.map_of(k, v)),
+            **dict.fromkeys(("less", "greater"), types.first_of),
             "pair": types.tuple_of,
-            "unordered_map": types.map_of,
-            "unordered_set": types.set_of,
             "variant": types.union_of,
         },
         ignored_words=QUALIFIERS | {"typename"},

@@ -12,6 +12,7 @@ from eiplgrader.languages.cfamily.executor import OWN, Attempt, GccExecutor
 from eiplgrader.languages.cfamily.targets import Target
 from eiplgrader.languages.cpp import names, templates
 from eiplgrader.languages.cpp.adapter import CppAdapter
+from eiplgrader.languages.pinning import PinningExecutor
 from eiplgrader.values.cases import Call
 
 if TYPE_CHECKING:
@@ -27,7 +28,7 @@ _OUTBID = frozenset({"gcd", "lcm", "clamp", "midpoint"})
 _INLINED = ("abs", "labs", "llabs", "fabs", "isdigit", "isascii", "strlen", "strcmp", "strcpy")
 
 
-class CppExecutor(GccExecutor):
+class CppExecutor(GccExecutor, PinningExecutor):
     adapter = CppAdapter()
     gcc_language = "c++"
     harness = Path(__file__).with_name("harness")
@@ -116,13 +117,14 @@ class CppExecutor(GccExecutor):
         variables = (*target.function.scope.type_variables, "auto")
         bound: dict[str, str] = {}
         each: list[dict[str, str]] = [{} for _ in target.parameters]
-        tests = zip(target.parameters, call.parameter_types or (), call.arguments, strict=False)
-        for index, (parameter, spelling, value) in enumerate(tests):
+        tests = zip(target.parameters, call.parameter_types or (), strict=False)
+        for index, (parameter, spelling) in enumerate(tests):
             declared, given = declarations.spelling(parameter), self.adapter.type_of(spelling)
             if len(variables) > 1 or "auto" in declared:
-                found = templates.bindings(variables, declared, given, value, self.adapter.dialect)
+                found = templates.bindings(variables, declared, given, self.adapter.dialect)
                 each[index] = {"auto": found.pop("auto")} if "auto" in found else {}
-                bound = found | bound
+                # A variable that stands for both 2 and 2.5 must be able to hold them.
+                bound = found | bound | {k: v for k, v in found.items() if v == "double"}
         return [
             declarations.exact_type(parameter, bound | own)
             for parameter, own in zip(target.parameters, each, strict=True)

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from eiplgrader import errors
-from eiplgrader.values import types
-from eiplgrader.values.data import Value
 from eiplgrader.values.spellings import Dialect, parse_type
 from eiplgrader.values.types import Kind, Type
 
@@ -20,7 +18,7 @@ _PLAIN = {Kind.BOOL: "bool", Kind.CHAR: "char", Kind.STRING: "std::string"}
 
 
 def bindings(
-    variables: tuple[str, ...], declared: str, given: Type, value: Value, dialect: Dialect
+    variables: tuple[str, ...], declared: str, given: Type, dialect: Dialect
 ) -> dict[str, str]:
     """A C++ type for each of the variables that a parameter's type mentions."""
     markers = {name: Type(Kind.ANY, length=index) for index, name in enumerate(variables)}
@@ -28,17 +26,7 @@ def bindings(
         pattern = parse_type(declared, replace(dialect, names={**dialect.names, **markers}))
     except errors.InvalidValueError:
         return {}
-    matched = _matched(pattern, _completed(given, types.infer(value)))
-    return {variables[index]: _source(found) for index, found in matched}
-
-
-def _completed(given: Type, inferred: Type) -> Type:
-    """Types that were read from a template's signature leave it to the values to say more."""
-    if given.kind is Kind.ANY:
-        return inferred
-    if len(given.items) != len(inferred.items):
-        return given
-    return replace(given, items=tuple(map(_completed, given.items, inferred.items)))
+    return {variables[index]: _source(found) for index, found in _matched(pattern, given)}
 
 
 def _matched(pattern: Type, given: Type) -> Iterator[tuple[int, Type]]:

@@ -7,10 +7,18 @@ from eiplgrader.languages import syntax
 from eiplgrader.languages.adapter import LanguageConfig, StandardAdapter
 from eiplgrader.languages.syntax import Parameter, Signature
 from eiplgrader.values import types
+from eiplgrader.values.data import Value
 from eiplgrader.values.spellings import Dialect
+from eiplgrader.values.types import Type
 
 if TYPE_CHECKING:
     from tree_sitter import Node
+
+
+def _as_letters(value: Value, declared: Type) -> Value:
+    """A string is a list, so it fits `[a]`."""
+    return list(value) if isinstance(value, str) and declared == types.list_of() else value
+
 
 DIALECT = Dialect(
     names={
@@ -36,6 +44,7 @@ DIALECT = Dialect(
         **dict.fromkeys(("Seq", "NonEmpty"), types.list_of),
         **dict.fromkeys(("IO", "IORef"), types.first_of),
     },
+    usual_form=_as_letters,
 )
 _KEYWORDS = """case class data default deriving do else foreign if import in infix infixl infixr
     instance let module newtype of then type where _"""
@@ -66,7 +75,7 @@ class HaskellAdapter(StandardAdapter):
     def signatures(self, root: "Node") -> Iterator[Signature]:
         declared: dict[str, Node] = {}
         clauses: dict[str, list[Node]] = {}
-        synonyms: dict[str, Node] = {}
+        synonyms: dict[str, str] = {}
         for node in declarations(root):
             written = node.child_by_field_name("type")
             for name in names_of(node):
@@ -74,8 +83,9 @@ class HaskellAdapter(StandardAdapter):
                     clauses.setdefault(name, []).append(node)
                 elif written and node.type == "signature":
                     declared[name] = written
-                elif written and node.type == "type_synonym":
-                    synonyms[name] = written
+                elif written and node.type == "type_synonym" and node.named_child_count == 2:
+                    meaning = _spelling(written)
+                    synonyms[name] = f"({meaning})" if written.type == "apply" else meaning
         for name, definition in clauses.items():
             yield _signature(name, declared.get(name), definition, synonyms)
 
@@ -99,10 +109,10 @@ def names_of(declaration: "Node") -> list[str]:
 
 
 def _signature(
-    name: str, declared: "Node | None", clauses: "list[Node]", synonyms: "Mapping[str, Node]"
+    name: str, declared: "Node | None", clauses: "list[Node]", synonyms: Mapping[str, str]
 ) -> Signature:
     patterns = [_patterns(clause) for clause in clauses]
-    parts = [_spelling(part, synonyms) for part in _arrow_parts(declared)] if declared else []
+    parts = [syntax.expanded(_spelling(part), synonyms) for part in _arrow_parts(declared)]
     count = len(parts) - 1 if parts else len(patterns[0])
     names: list[str] = []
     for index in range(count):
@@ -111,7 +121,7 @@ def _signature(
     head = f"{' '.join([name, *names])} ="
     if declared is None:
         return Signature(name, tuple(map(Parameter, names)), None, head)
-    text = f"{name} :: {syntax.head_text(declared, None)}\n{head}"
+    text = f"{name} :: {syntax.expanded(syntax.head_text(declared, None), synonyms)}\n{head}"
     return Signature(name, tuple(map(Parameter, names, parts)), parts[-1], text)
 
 
@@ -133,16 +143,13 @@ def _arrow_parts(node: "Node | None") -> "Iterator[Node]":
         yield node
 
 
-def _spelling(written: "Node", synonyms: "Mapping[str, Node]") -> str:
-    """A type in terms that mean something outside the program."""
+def _spelling(written: "Node") -> str:
+    """A type as a test would give it."""
     edits = []
     for node in syntax.walk(written, lambda n: n.type != "qualified" and not syntax.is_comment(n)):
         word, new = syntax.text(node), None
         if syntax.is_comment(node):
             new = " "
-        elif node.type == "name" and word in synonyms:
-            new = _spelling(synonyms[word], {k: v for k, v in synonyms.items() if k != word})
-            new = f"({new})" if synonyms[word].type == "apply" and node != written else new
         elif node.type == "variable":
             applied = node.parent and node.parent.child_by_field_name("constructor") == node
             new = "Seq" if applied else word[0]  # the t of `Foldable t`, or any type at all

@@ -4,6 +4,7 @@ import re
 import threading
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 from typing import cast
 
 from eiplgrader import errors
@@ -132,7 +133,13 @@ def _entries(module: Module, call: Call) -> Iterator[str]:
         return
     spellings = [*(call.parameter_types or ()), call.expected_type or "any"]
     parts = [parse_type(spelling, DIALECT) for spelling in spellings]
-    choices = (" -> ".join(_spelt(p, number) for p in parts) for number in (None, "Double", "Int"))
+    places = range(len(parts))
+    # As few numbers as will do become Double, since `x ^ n` needs an integer for n.
+    tries = [
+        *(dict.fromkeys(few, "Double") for size in range(3) for few in combinations(places, size)),
+        *(dict.fromkeys(places, number) for number in ("Double", "Int")),
+    ]
+    choices = (" -> ".join(_spelt(parts[at], each.get(at)) for at in places) for each in tries)
     for choice in dict.fromkeys(choices):
         yield f"Eiplgrader.pinnedEntry (Eiplgrader.Proxy :: Eiplgrader.Proxy ({choice})) {function}"
 
@@ -154,12 +161,12 @@ def _spelt(declared: Type, number: str | None) -> str:
 def _as_declared(value: Value, declared: Type) -> Value:
     """`String` and `[Char]` are one type, whose values take the form that the test gave it."""
     kind, items = declared.kind, declared.items
-    if "char[]" not in str(declared):
+    if "char[]" not in str(declared) and "any[]" not in str(declared):
         return value
     if kind is Kind.OPTIONAL:
         return _as_declared(value, items[0])
     if kind is Kind.LIST and isinstance(value, str):
-        return list(value) if items[0].kind is Kind.CHAR else value
+        return list(value) if items[0].kind in (Kind.CHAR, Kind.ANY) else value
     if kind is Kind.LIST and isinstance(value, list):
         return [_as_declared(item, items[0]) for item in value]
     if kind is Kind.SET and isinstance(value, set):

@@ -18,7 +18,8 @@ _REFUSED_EXTENSIONS = frozenset(
 # Models use these without asking, and they change the meaning of no ordinary program.
 _USUAL_EXTENSIONS = """BangPatterns BinaryLiterals DeriveTraversable FlexibleContexts
     FlexibleInstances ImportQualifiedPost InstanceSigs LambdaCase MultiParamTypeClasses MultiWayIf
-    NumericUnderscores ScopedTypeVariables TupleSections TypeApplications"""
+    NamedFieldPuns NumericUnderscores RecordWildCards ScopedTypeVariables TupleSections
+    TypeApplications ViewPatterns"""
 # This guard must not rest on a parser's guess. `{-\&#` is a plain comment's start in code, and the
 # same text as `{-#` in a string, so GHC sees no ANN, OPTIONS_GHC or LANGUAGE but our own.
 _PRAGMA = re.compile(r"\{-#(?! OVERLAP(?:S|PING|PABLE) #-\})")

@@ -1,6 +1,6 @@
 """What Rust source looks like: its types and its signatures."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from eiplgrader.languages import syntax
@@ -23,7 +23,7 @@ DIALECT = Dialect(
     },
     generics={
         "Option": types.optional_of,
-        **dict.fromkeys(("Vec", "VecDeque", "LinkedList"), types.list_of),
+        **dict.fromkeys(("Vec", "VecDeque", "LinkedList", "BinaryHeap"), types.list_of),
         **dict.fromkeys(("HashSet", "BTreeSet"), types.set_of),
         "HashMap": types.map_of,
         "BTreeMap": types.map_of,
@@ -60,19 +60,25 @@ class RustAdapter(StandardAdapter):
             if item.type == "type_item" and not item.child_by_field_name("type_parameters")
             if (meaning := item.child_by_field_name("type"))
         }
+        written = {name: syntax.head_text(node, None) for name, node in aliases.items()}
+        meanings = {name: _spelling(node, set()) for name, node in aliases.items()}
         functions = [item for item in found if item.type == "function_item"]
         for function in sorted(functions, key=lambda function: function.parent != root):
             variables = type_variables(function)
             parameters = tuple(
-                Parameter(_name(node, place), _spelling(type_of(node), aliases, variables))
+                Parameter(
+                    _name(node, place),
+                    syntax.expanded(_spelling(type_of(node), variables), meanings),
+                )
                 for place, node in enumerate(parameters_of(function), 1)
             )
             returns = function.child_by_field_name("return_type")
+            head = syntax.head_text(function, function.child_by_field_name("body"))
             yield Signature(
                 syntax.field_text(function, "name"),
                 parameters,
-                _spelling(returns, aliases, variables) if returns else "()",
-                syntax.head_text(function, function.child_by_field_name("body")),
+                syntax.expanded(_spelling(returns, variables), meanings) if returns else "()",
+                syntax.expanded(head, written),
             )
 
 
@@ -117,24 +123,22 @@ def _name(parameter: "Node", place: int) -> str:
     return name if name.isidentifier() and name != "_" else f"arg{place}"
 
 
-def _spelling(written: "Node", aliases: "Mapping[str, Node]", variables: set[str]) -> str:
-    """A type in terms that mean something outside the program."""
+def _spelling(written: "Node", variables: set[str]) -> str:
+    """A type as a test would give it."""
     word = syntax.text(written)
     if item := iterated(written):
-        return f"Vec<{_spelling(item, aliases, variables)}>"
+        return f"Vec<{_spelling(item, variables)}>"
     if written.type == "abstract_type" or (word in variables and len(word) > 1):
         return "any"
-    if word in aliases:
-        return _spelling(aliases[word], {k: v for k, v in aliases.items() if k != word}, variables)
     parts = [child for child in written.named_children if not syntax.is_comment(child)]
     if written.type == "array_type" and not syntax.field_text(written, "length").isdigit():
-        return f"[{_spelling(parts[0], aliases, variables)}]"
+        return f"[{_spelling(parts[0], variables)}]"
     if written.type == "generic_type" and syntax.text(parts[0]).endswith(("Result", "Cow")):
         held = (n for n in parts[-1].named_children if n.type != "lifetime")
-        return f"{syntax.text(parts[0])}<{_spelling(next(held, parts[0]), aliases, variables)}>"
+        return f"{syntax.text(parts[0])}<{_spelling(next(held, parts[0]), variables)}>"
     start = written.start_byte
     edits = [
-        (n.start_byte - start, n.end_byte - start, _spelling(n, aliases, variables) * (n in parts))
+        (n.start_byte - start, n.end_byte - start, _spelling(n, variables) * (n in parts))
         for n in written.named_children
     ]
     return " ".join(syntax.edit(word, edits).split())

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import product
 from pathlib import Path
 from string import Template
 from typing import TYPE_CHECKING
@@ -25,7 +26,12 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 # What a type variable becomes where the test says only "int" or "string", in the order tried.
-_CHOICES = (("i64", "String"), ("i32", "&str"), ("f64", "String"), ("usize", "String"))
+# The last is for an empty list, whose items are only guessed to be integers.
+_CHOICES = (
+    ("i64", "String"),
+    ("i32", "&str"),
+    *((n, "String") for n in ("f64", "usize", "String")),
+)
 _CONTAINERS = {
     Kind.LIST: "Vec",
     Kind.OPTIONAL: "Option",
@@ -43,13 +49,14 @@ def _template() -> Template:
 def entries(program: Program, call: Call) -> Iterator[str]:
     """The texts of entry.rs to try, until one satisfies the function's trait bounds."""
     tried = set()
-    for choice in _CHOICES:
-        if (entry := _entry(program, call, *choice)) not in tried:
+    for hide_error, choice in product((False, True), _CHOICES):
+        if (entry := _entry(program, call, *choice, hide_error)) not in tried:
             tried.add(entry)
             yield entry
 
 
-def _entry(program: Program, call: Call, integer: str, string: str) -> str:
+def _entry(program: Program, call: Call, integer: str, string: str, hide_error: bool) -> str:
+    """`hide_error` is for a Result whose error type lacks Debug, and so cannot be shown."""
     names = [f"eiplgrader_{index}" for index in range(len(call.arguments))]
     spelt, returns, passed, changed = ["_"] * len(names), "_", names.copy(), ""
     before, after = "", ""
@@ -64,6 +71,8 @@ def _entry(program: Program, call: Call, integer: str, string: str) -> str:
             before, after = "::eiplgrader::finish(", ")"
         if result and any(map(iterated, _outer_types(result))):
             after += ".into_iter().collect::<Vec<_>>()"
+        elif result and hide_error and syntax.field_text(result, "type").endswith("Result"):
+            after += ".map_err(|_| ..)"
         elif result:
             generics.bind(result, parse_type(call.expected_type or "any", DIALECT), late=True)
             returns = generics.spelling(result)

@@ -106,7 +106,7 @@ class RustExecutor(PinningExecutor):
         """The host has loaded the libraries already, so the linker need not read them."""
         rustc = cast(Rustc, self.toolchain)
         command = self.compiler_command(
-            *(rustc.programs["linker"], "-shared", "--eh-frame-hdr", "-znoexecstack"),
+            *(rustc.programs["linker"], "-shared", "-Bsymbolic", "--eh-frame-hdr", "-znoexecstack"),
             *("solution.o", rustc.builtins, "-o", "solution.so"),
             folder=scratch.path,
         )

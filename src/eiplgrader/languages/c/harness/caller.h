@@ -13,7 +13,7 @@
     _Generic((x), _Bool: EIPLGRADER_BOOL, char: EIPLGRADER_CHAR,                                 \
         signed char: EIPLGRADER_SIGNED, unsigned char: EIPLGRADER_UNSIGNED,                      \
         short: EIPLGRADER_SIGNED, unsigned short: EIPLGRADER_UNSIGNED,                           \
-        int: EIPLGRADER_SIGNED, unsigned: EIPLGRADER_UNSIGNED,                                   \
+        signed: EIPLGRADER_SIGNED, unsigned: EIPLGRADER_UNSIGNED,                                \
         long: EIPLGRADER_SIGNED, unsigned long: EIPLGRADER_UNSIGNED,                             \
         long long: EIPLGRADER_SIGNED, unsigned long long: EIPLGRADER_UNSIGNED,                   \
         __int128: EIPLGRADER_SIGNED, unsigned __int128: EIPLGRADER_UNSIGNED,                     \

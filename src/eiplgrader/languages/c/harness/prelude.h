@@ -18,3 +18,5 @@
 #include <time.h>
 
 #include "caller.h"
+
+#define nullptr NULL /* from C23 */

@@ -8,10 +8,12 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <malloc.h>
 #include <pthread.h>
 #include <unistd.h>
 
 enum { RESULTS = 3, SPARE_AFTER_AN_ARGUMENT = 1 << 16, THREAD_STACK = 8 << 20 };
+enum { MOST_LEAKED = 64 << 20 };
 
 typedef struct {
     void *place;
@@ -27,13 +29,17 @@ static struct {
     bool has_result, length_is_spent;
 } call;
 
-#ifdef __GLIBC__
 /* Memory that is read before it is set must not depend on the tests that ran before. */
 void *malloc(size_t bytes) { return calloc(1, bytes); }
-#endif
 
-/* The C++ host replaces this with one that reports exceptions. */
+static long heap_bytes(void) {
+    struct mallinfo heap = mallinfo();
+    return (long)heap.uordblks + heap.hblkhd;
+}
+
+/* The C++ host replaces these, to report exceptions and to decode its symbols. */
 __attribute__((weak)) void eiplgrader_guard(void (*run)(void)) { run(); }
+__attribute__((weak)) const char *eiplgrader_readable(const char *symbol) { return symbol; }
 
 void eiplgrader_fail(const char *status, const char *details) {
     report = fdopen(RESULTS, "w");
@@ -134,6 +140,8 @@ static void begin_call(void) {
     call.first_array = (Extent){length, rows, row_lengths};
     call.given = eiplgrader_take('l');
     forget_lengths();
+    static char no_words[1];
+    strtok(no_words, "");
     srand(1);
     errno = 0;
 }
@@ -145,9 +153,11 @@ static void load_and_call(void) {
     library = dlopen(library_path, RTLD_NOW);
     if (!library) {
         /* The loader does the linker's work of finding what is declared but never defined. */
-        const char *why = dlerror(), *undefined = strstr(why, "undefined symbol");
-        eiplgrader_fail(undefined ? "compile" : "error",
-                        undefined ? undefined : "the program's variables do not fit in memory");
+        char details[500], *why = strstr(dlerror(), "undefined symbol: ");
+        if (!why) eiplgrader_fail("error", "the program's variables do not fit in memory");
+        const char *name = eiplgrader_readable(strrchr(why, ' ') + 1);
+        snprintf(details, sizeof details, "undefined symbol: %s", name);
+        eiplgrader_fail("compile", details);
     }
     ((void (*)(void))dlsym(library, "eiplgrader_call"))();
 }
@@ -191,10 +201,12 @@ int main(int count, char **arguments) {
     row_sizes_at = take_optional();
     points_to_one = take_bool();
     points_to_text = take_bool();
+    long most_bytes = heap_bytes() + MOST_LEAKED;
     for (long left = eiplgrader_take('l'); left > 0; left--) {
         run_call();
-        /* If the library will not go, the remaining tests get a new process. */
-        if (left == 1 || dlclose(library) || dlopen(library_path, RTLD_NOW | RTLD_NOLOAD)) break;
+        /* If much memory or the library will not go, the remaining tests get a new process. */
+        if (left == 1 || heap_bytes() > most_bytes) break;
+        if (dlclose(library) || dlopen(library_path, RTLD_NOW | RTLD_NOLOAD)) break;
     }
     _exit(0);
 }

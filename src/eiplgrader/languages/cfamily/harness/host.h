@@ -18,6 +18,9 @@ enum eiplgrader_kind {
     EIPLGRADER_OBJECT
 };
 
+/* After an array of numbers comes junk, so that reading past its end does not look right. */
+enum { EIPLGRADER_JUNK = 0x56, EIPLGRADER_JUNK_BYTES = 64 };
+
 /* A type, as the compiler sees it. */
 typedef struct eiplgrader_shape {
     enum eiplgrader_kind kind;

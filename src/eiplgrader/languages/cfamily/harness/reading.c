@@ -3,8 +3,7 @@
 
 #include <search.h>
 
-/* After an array of numbers comes junk, so that reading past its end does not look right. */
-enum { JUNK = 0x56, JUNK_BYTES = 64, SPARE_IN_A_ROW = 256 };
+enum { SPARE_IN_A_ROW = 256 };
 
 typedef struct {
     const void *array;
@@ -117,7 +116,8 @@ static void read_array(void *place, const Shape *shape) {
         bool is_one = is_pointer && *input != 'l' && item->kind != EIPLGRADER_POINTER;
         length = is_one ? 1 : eiplgrader_take('l');
         char *array = room_for(place, shape, length * item->size);
-        if (is_pointer && of_numbers) memset(array + length * item->size, JUNK, JUNK_BYTES);
+        if (is_pointer && of_numbers)
+            memset(array + length * item->size, EIPLGRADER_JUNK, EIPLGRADER_JUNK_BYTES);
         for (long i = 0; i < length; i++) eiplgrader_read(array + i * item->size, item);
         remember(array, shape, is_one ? ONE_VALUE : length);
     }

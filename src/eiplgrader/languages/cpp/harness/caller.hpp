@@ -32,6 +32,7 @@ template <class T> using Priority = typename T::value_compare;
 template <class T> using Walkable = decltype(begin(std::declval<const T &>()));
 template <class T> using Begins = decltype(std::declval<const T &>().begin());
 template <class T> using Appends = decltype(std::declval<T &>().push_back(std::declval<Item<T>>()));
+template <class T> using Contiguous = decltype(*std::declval<T &>().data());
 template <class T> using Inserts = std::void_t<Keys<T>, Item<T>>;
 template <class T>
 using Flips = decltype(std::declval<T &>().flip(), std::declval<T &>().operator bool());
@@ -64,6 +65,13 @@ template <class T> void put_items(const T &items) {
         put(item);
     }
     eiplgrader_put("]");
+}
+
+// An empty vector is left with no memory, so that reading it crashes.
+template <class T> void pad_with_junk(T &numbers) {
+    if (numbers.empty()) return;
+    numbers.reserve(numbers.size() + EIPLGRADER_JUNK_BYTES);
+    __builtin_memset(numbers.data() + numbers.size(), EIPLGRADER_JUNK, EIPLGRADER_JUNK_BYTES);
 }
 
 // Specialised for the types that cannot be known by their members.
@@ -104,6 +112,7 @@ template <class T> struct Codec {
                 else if constexpr (has<Inserts, T>) items.insert(take<Item<T>>());
                 else items.push(take<Item<T>>());
             }
+            if constexpr (has<Contiguous, T> && std::is_arithmetic_v<Item<T>>) pad_with_junk(items);
             return items;
         } else if constexpr (has<Item, T> && (has<Begins, T> || has<Walkable, T>)) {
             length = eiplgrader_take('l');

@@ -4,14 +4,17 @@
 
 #include <cxxabi.h>
 
+extern "C" const char *eiplgrader_readable(const char *symbol) {
+    const char *readable = abi::__cxa_demangle(symbol, nullptr, nullptr, nullptr);
+    return readable ? readable : symbol;
+}
+
 extern "C" void eiplgrader_guard(void (*run)()) {
     std::string details;
     try {
         return run();
     } catch (...) {
-        const char *thrown = abi::__cxa_current_exception_type()->name();
-        const char *readable = abi::__cxa_demangle(thrown, nullptr, nullptr, nullptr);
-        details = readable ? readable : thrown;
+        details = eiplgrader_readable(abi::__cxa_current_exception_type()->name());
         try {
             throw;
         } catch (const std::exception &error) {

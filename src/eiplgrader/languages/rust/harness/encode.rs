@@ -125,11 +125,18 @@ collections! {
     [T: Encode, const N: usize] [T; N], "[", "]";
     [T: Encode] VecDeque<T>, "[", "]";
     [T: Encode] LinkedList<T>, "[", "]";
-    [T: Encode] BinaryHeap<T>, "[", "]";
     [T: Encode] BTreeSet<T>, "{\"set\":[", "]}";
     [T: Encode, S] HashSet<T, S>, "{\"set\":[", "]}";
     [K: Encode, V: Encode] BTreeMap<K, V>, "{\"map\":[", "]}";
     [K: Encode, V: Encode, S] HashMap<K, V, S>, "{\"map\":[", "]}";
+}
+
+impl<T: Encode + Ord> Encode for BinaryHeap<T> {
+    fn encode(&self, out: &mut String) {
+        let mut items: Vec<&T> = self.iter().collect();
+        items.sort_by(|one, other| other.cmp(one));
+        items.encode(out);
+    }
 }
 
 macro_rules! tuples {

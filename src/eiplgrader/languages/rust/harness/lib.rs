@@ -71,6 +71,13 @@ pub fn finish<F: Future>(future: F) -> F::Output {
     }
 }
 
+/// The standard library seeds `HashMap` from this, and a verdict must not depend on chance.
+#[no_mangle]
+pub unsafe extern "C" fn getrandom(buffer: *mut u8, length: usize, _flags: u32) -> isize {
+    buffer.write_bytes(1, length);
+    length as isize
+}
+
 static LAST_PANIC: Mutex<String> = Mutex::new(String::new());
 
 pub fn serve(entry: Result<Entry, String>) {
