@@ -32,6 +32,7 @@ def test_a_written_list_stands_for_the_codes_set(tmp_path):
         ("while True: pass", {"timeout": 0.05}, "Execution timeout"),
         ("return object()", {}, "not plain data"),
         ("xs.sort()", {}, "any program would pass"),
+        ("xs = sorted(xs)", {"inplace": 1}, "doing nothing would pass"),
         ("import not_a_module", {}, "cannot be run"),
     ],
 )

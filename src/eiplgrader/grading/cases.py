@@ -51,6 +51,11 @@ def resolve_cases(question: Question, runner: Runner) -> tuple[TestCase, ...]:
             "the question's code returns nothing on any test, so any program would pass. If it "
             "changes its first argument, add 'inplace: 1' to each test. What it prints is ignored.",
         )
+    if all(c.call.inplace == "1" and matches(c.call.arguments[0], c.expected) for c in cases):
+        cause = "'inplace: 1' checks only the first argument, which the code changes on no test"
+        raise InputError(
+            question.path, question.tests[0].line, f"{cause}, so doing nothing would pass"
+        )
     return tuple(cases)
 
 
