@@ -42,6 +42,24 @@ HABITS = {
         "all := []int{b, a}\nslices.Sort(all)\nslices.Reverse(all)\n"
         "a, b = min(slices.Min(all), 9, 8), max(all[0], slices.Index(all, 7))"
     ),
+    "clear and maps": adding(
+        "m, s := map[int]int{1: 2, 0: 0}, []int{1}\nn := maps.Clone(m)\nclear(m)\nclear(s)\n"
+        "for k := range maps.Values(n) { a += k }\n"
+        "a += len(m) + s[0] - 2*slices.Sorted(maps.Keys(n))[1]\nif maps.Equal(m, n) { a++ }"
+    ),
+    "editing with slices": adding(
+        "s := slices.Compact(slices.Insert([]int{0, 2, 9}, 1, 1, 1, 2))\n"
+        "s = slices.DeleteFunc(slices.Delete(s, 0, 1), func(n int) bool { return n > 8 })\n"
+        "if at, has := slices.BinarySearch(s, 2); has { a, b = s[at], len(s)+s[0] } else { a++ }"
+    ),
+    "constraints": 'import "golang.org/x/exp/constraints"\n'
+    "func foo[T constraints.Integer | constraints.Float](a, b T) T { return a + b }",
+    "a constructor": "type S struct{ m map[int]int }\nfunc New() S { return S{map[int]int{}} }\n"
+    "func (s *S) foo(a, b int) int { s.m[0] = a; return s.m[0] + b }",
+    "another name for the function": FOO.replace("foo", "add") + "var foo = add",
+    "a demo's helper": f"{FOO}func show() {{ assert(foo(1, 2)) }}\nfunc main() {{ show() }}",
+    "an error of its own type": 'type E struct{}\nfunc (*E) Error() string { return "" }\n'
+    "func foo(a, b int) (int, *E) { return a + b, nil }",
     "its own max": adding("a = max(min(a, b))", "func max(n int) int { return n }"),
     "a range over an integer": adding(
         "for i := range b { a += i }\nfor range 3 { a-- }\nfor range len(`ab`) - 5 { a++ }"
@@ -107,6 +125,35 @@ def test_type_parameters_come_from_the_tests_types():
     code = "func foo[S ~[]K, K comparable, V any](s S, m map[K]V) V { return m[s[0]] }"
     test = case([1.5], "[]float64", ("[]string", ["a"]), ("map[string][]float64", {"a": [1.5]}))
     assert_passes("go", code, test)
+
+
+def test_type_variables_take_the_type_of_the_values():
+    code = "func foo[T cmp.Ordered](all []T) T { return slices.Max(all) }"
+    assert_passes("go", code, *(case(all[1], "T", ("[]T", all)) for all in ([1, 2], ["a", "b"])))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "type S struct{ n int }\nfunc (s *S) foo(a, b int) int { s.n++; return a + b + s.n - 1 }",
+        adding('a += len(os.Getenv("seen"))\nos.Setenv("seen", "1")'),
+    ],
+)
+def test_state_is_renewed(code):
+    assert_passes("go", code, ADDING, case(6, "int", ("int", 3), ("int", 3)))
+
+
+def test_a_channel_is_read_to_its_end():
+    code = (
+        "func foo() <-chan int { c := make(chan int); go func() { c <- 7; close(c) }(); return c }"
+    )
+    assert_passes("go", code, case([7], "[]int"))
+
+
+def test_bytes_that_are_no_text_stay_distinct():
+    code = "func foo(s string) string { return s[:1] + s[2:] }"
+    (row,) = rows("go", code, case("\ufffd\ufffd", "string", ("string", "é\ufffd")))
+    assert row["actual_output"] == "\udcc3\ufffd"
 
 
 def test_several_results_and_an_error():

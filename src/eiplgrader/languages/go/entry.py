@@ -6,8 +6,8 @@ from string import Template
 from typing import TYPE_CHECKING
 
 from eiplgrader.languages import syntax
-from eiplgrader.languages.go.adapter import DIALECT, GoAdapter, functions, parameters_of
-from eiplgrader.languages.go.habits import MAIN_RENAMED
+from eiplgrader.languages.go.adapter import DIALECT, GoAdapter, functions, parameters_of, results_of
+from eiplgrader.languages.go.habits import MAIN_RENAMED, declared_names
 from eiplgrader.languages.go.toolchain import HARNESS
 from eiplgrader.values.cases import Call
 from eiplgrader.values.spellings import parse_type
@@ -17,17 +17,18 @@ if TYPE_CHECKING:
     from tree_sitter import Node
 
 _SPELLINGS = {Kind.BOOL: "bool", Kind.CHAR: "rune", Kind.STRING: "string"}
-_BUILT_IN_SINCE = {"min": 21, "max": 21, "_upTo": 22}
+_BUILT_IN_SINCE = {"clear": 21, "min": 21, "max": 21, "_upTo": 22}
 
 
 def function_value(root: "Node", call: Call) -> str | None:
     """A Go expression for the function, if the program has it."""
     found = next((node for name, node in functions(root) if name == call.function_name), None)
     if found is None:
-        return None
+        declared = (name for node in root.named_children for name in declared_names(node))
+        return call.function_name if call.function_name in declared else None
     if found.type == "method_declaration":
         receiver = "".join(str(each.type) for each in parameters_of(found, "receiver"))
-        return f"new({receiver.lstrip('*')}).{call.function_name}"
+        return f"{_instance(root, receiver.lstrip('*'))}.{call.function_name}"
     name = MAIN_RENAMED if call.function_name == "main" else call.function_name
     return name + _type_arguments(found, call)
 
@@ -36,6 +37,16 @@ def entry_file(function: str, lacking: Collection[str], go_version: int) -> str:
     wanted = [n for n, since in _BUILT_IN_SINCE.items() if n in lacking and go_version < since]
     backports = (_backports()[name] for name in ["_ordered", *wanted] if wanted)
     return "\n".join([_template().substitute(function=function), *backports])
+
+
+def _instance(root: "Node", type_name: str) -> str:
+    """From a constructor that takes nothing, since the zero value may hold a nil map."""
+    for name, node in functions(root):
+        result = ", ".join(results_of(node))
+        is_plain = node.type == "function_declaration" and not parameters_of(node)
+        if is_plain and result.lstrip("*") == type_name:
+            return f"[]{result}{{{name}()}}[0]"  # an item has an address, which a result has not
+    return f"new({type_name})"
 
 
 @cache

@@ -10,12 +10,8 @@ from eiplgrader.languages.batch import Launch
 from eiplgrader.languages.go import entry, habits, toolchain
 from eiplgrader.languages.go.adapter import DIALECT, GoAdapter, usual_form
 from eiplgrader.languages.go.repairs import PREPARED_FILE, repaired
-from eiplgrader.languages.sandboxed import (
-    COMPILE_SECONDS,
-    CompiledLanguageExecutor,
-    compile_failure,
-    compiling,
-)
+from eiplgrader.languages.pinning import PinningExecutor
+from eiplgrader.languages.sandboxed import COMPILE_SECONDS, compile_failure, compiling
 from eiplgrader.languages.toolchain import Toolchain
 from eiplgrader.sandbox import process
 from eiplgrader.sandbox.command import Command
@@ -33,7 +29,7 @@ _TOOL_SETTINGS = {"GOGC": "off", "GOMEMLIMIT": "1GiB", "GOMAXPROCS": "1"}
 _OWN_PLACE = re.compile(rf"^\S*({_ENTRY_FILE}|{PREPARED_FILE}):\d+:\d+: ", re.M)
 
 
-class GoExecutor(CompiledLanguageExecutor):
+class GoExecutor(PinningExecutor):
     adapter: GoAdapter = GoAdapter()
 
     def find_toolchain(self) -> Toolchain:

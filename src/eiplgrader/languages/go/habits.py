@@ -13,9 +13,9 @@ if TYPE_CHECKING:
 SOURCE_FILE = "solution.go"
 MAIN_RENAMED = "_own"  # as long as "main", so that nothing moves
 _BY_NAME = {path.rpartition("/")[2]: path for path in COMMON_PACKAGES}
-_MOVED_INTO_GO = {"golang.org/x/exp/slices": "slices", "golang.org/x/exp/constraints": "cmp"}
+_STAND_INS = {f"golang.org/x/exp/{name}": name for name in ("slices", "constraints")}
+_PACKAGES_WITH_STATE = frozenset({"os", "math/rand"})
 _SPECS = ("var_spec", "const_spec", "type_spec", "type_alias", "function_declaration")
-_TEST_PREFIXES = ("Test", "Example", "Benchmark")
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ def read_program(code: str, root: "Node", function: str) -> Program:
     dropped |= {node for node in root.children if _is_left_over(node, dropped)}
     nodes = [n for n in syntax.walk(root, lambda n: n not in dropped) if n not in dropped]
     declarations = [node for node in root.named_children if node not in dropped]
-    declared = {name for node in declarations for name in _names(node)}
+    declared = {name for node in declarations for name in declared_names(node)}
     qualifiers = {_qualifier(node) for node in nodes} - declared
 
     imports = {name: _BY_NAME[name] for name in sorted(qualifiers & {*_BY_NAME})}
@@ -53,7 +53,7 @@ def read_program(code: str, root: "Node", function: str) -> Program:
         if found.name == ".":
             unqualified.append(found)
         elif found.name in qualifiers:
-            imports[found.name] = _MOVED_INTO_GO.get(found.path, found.path)
+            imports[found.name] = _STAND_INS.get(found.path, found.path)
 
     identifiers = [node for node in nodes if node.type == "identifier"]
     edits = list(map(syntax.blank, dropped))
@@ -64,19 +64,26 @@ def read_program(code: str, root: "Node", function: str) -> Program:
         imports=(*(Import(*pair) for pair in imports.items()), *unqualified),
         body=syntax.edit(code, edits),
         lacking=frozenset(map(syntax.text, identifiers)) - declared,
-        has_state=any(node.type == "var_declaration" for node in declarations),
+        has_state=any(_holds_state(node, function) for node in declarations)
+        or not _PACKAGES_WITH_STATE.isdisjoint(imports.values()),
     )
 
 
+def _holds_state(declaration: "Node", function: str) -> bool:
+    if declaration.type == "method_declaration":  # its receiver is made once
+        return syntax.field_text(declaration, "name") == function
+    return declaration.type == "var_declaration"
+
+
 def _demonstration(root: "Node", function: str) -> list["Node"]:
-    """main, tests, and statements outside any function, with the variables that only they use."""
+    """main, tests, and statements outside any function, with what only they use."""
     if root.has_error and not any(
-        function in _names(node) and not node.has_error for node in root.named_children
+        function in declared_names(node) and not node.has_error for node in root.named_children
     ):
-        return [node for node in root.named_children if "main" in _names(node)]
+        return [node for node in root.named_children if "main" in declared_names(node)]
     statements = [node for node in root.named_children if _is_statement(node)]
     candidates = [node for node in root.named_children if _may_be_for_show(node, function)]
-    return statements + syntax.unreferenced(root, candidates, statements, _names)
+    return statements + syntax.unreferenced(root, candidates, statements, declared_names)
 
 
 def _is_left_over(node: "Node", dropped: set["Node"]) -> bool:
@@ -90,11 +97,12 @@ def _is_statement(node: "Node") -> bool:
 
 
 def _may_be_for_show(node: "Node", function: str) -> bool:
-    names = list(_names(node))
+    names = list(declared_names(node))
     if function in names:
         return False
     if node.type == "function_declaration":
-        return names[0] == "main" or names[0].startswith(_TEST_PREFIXES)
+        shows = any(word.encode() in (node.text or b"") for word in (f"{function}(", "testing."))
+        return names[0] == "main" or (shows and names[0] != "init")
     if node.type != "var_declaration":
         return False
     # `var ready = prepare()` is there for its effect.
@@ -104,7 +112,7 @@ def _may_be_for_show(node: "Node", function: str) -> bool:
     )
 
 
-def _names(declaration: "Node") -> Iterator[str]:
+def declared_names(declaration: "Node") -> Iterator[str]:
     if declaration.type != "method_declaration":
         for node in syntax.walk(declaration, lambda node: node.type not in _SPECS):
             if node.type in _SPECS:

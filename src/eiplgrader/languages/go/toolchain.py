@@ -14,15 +14,15 @@ from eiplgrader.languages.toolchain import Toolchain, find_program, probe
 
 HARNESS = Path(__file__).with_name("harness")
 OLDEST_VERSION = 19
-# From Go 1.20 the standard library comes as source. These are built at once, and may be used
-# without an import; the rest takes far longer, and waits until a program asks for it.
+# These are built at once, and may be used without an import. The rest of the standard library
+# takes far longer, and waits until a program asks for it.
 COMMON_PACKAGES = """
-    bufio bytes cmp container/heap container/list container/ring crypto/md5 crypto/sha256
-    encoding/base64 encoding/binary encoding/hex encoding/json errors fmt io iter log maps math
-    math/big math/bits math/cmplx math/rand os os/exec reflect regexp runtime slices sort strconv
-    strings sync sync/atomic syscall time unicode unicode/utf16 unicode/utf8 unsafe
+    bufio bytes cmp constraints container/heap container/list container/ring crypto/md5
+    crypto/sha256 encoding/base64 encoding/binary encoding/hex encoding/json errors fmt io iter log
+    maps math math/big math/bits math/cmplx math/rand os os/exec reflect regexp runtime slices sort
+    strconv strings sync sync/atomic syscall time unicode unicode/utf16 unicode/utf8 unsafe
 """.split()  # noqa: SIM905 - as a list it would take a line for each
-_BACKPORTS = ("cmp", "slices")
+_BACKPORTS = ("cmp", "slices", "maps", "constraints")
 _BUILD_SECONDS = 1800
 _SETTINGS = {"CGO_ENABLED": "0", "GOENV": "off", "GOPROXY": "off", "GOTOOLCHAIN": "local"}
 
@@ -107,7 +107,9 @@ def _standard_archives(go: Toolchain, patterns: list[str], folder: Path) -> dict
     with TemporaryDirectory(dir=folder) as home:
         settings = {"HOME": home, "GOCACHE": home, "GOROOT": go.programs["root"], **_SETTINGS}
         form = "{{if .Export}}{{.ImportPath}} {{.Export}}{{end}}"
-        argv = (go.programs["go"], "list", "-export", "-deps", "-f", form, *patterns)
+        # Debugging data slows each link. For the rare packages, those that come with Go will do.
+        lean = [] if patterns == ["std"] else ["-gcflags=all=-dwarf=false"]
+        argv = (go.programs["go"], "list", "-export", "-deps", *lean, "-f", form, *patterns)
         listing = probe(*argv, environment=settings, folder=Path(home), seconds=_BUILD_SECONDS)
         for index, line in enumerate(listing.splitlines()):
             name, _, file = line.partition(" ")

@@ -24,6 +24,8 @@ func max[T _ordered](most T, others ...T) T {
 	return most
 }
 
+func clear(collection any) { _serve.Clear(collection) }
+
 // _upTo stands for the integer in `for i := range n`.
 func _upTo(n int) []struct{} {
 	if n < 0 {

@@ -39,6 +39,12 @@ func encode(json []byte, value reflect.Value, depth int) []byte {
 		return encode(json, value.Elem(), depth)
 	case reflect.Slice, reflect.Array:
 		return appendList(json, value.Len(), depth, value.Index)
+	case reflect.Chan:
+		var items []any
+		for item, open := value.Recv(); open; item, open = value.Recv() {
+			items = append(items, item.Interface())
+		}
+		return encode(json, reflect.ValueOf(items), depth)
 	case reflect.Map:
 		return appendMap(json, value, depth)
 	case reflect.Struct:
@@ -104,9 +110,12 @@ func appendFloat(json []byte, number float64) []byte {
 func appendText(json []byte, text string) []byte {
 	const hex = "0123456789abcdef"
 	json = append(json, '"')
-	for _, letter := range text { // a byte that is no UTF-8 comes as U+FFFD
+	for at, letter := range text {
 		if letter < ' ' || letter == '"' || letter == '\\' {
 			json = append(json, '\\', 'u', '0', '0', hex[letter>>4], hex[letter&15])
+		} else if _, size := utf8.DecodeRuneInString(text[at:]); letter == utf8.RuneError && size == 1 {
+			// A byte that is no UTF-8 stays distinct, as in Python's surrogateescape.
+			json = append(json, '\\', 'u', 'd', 'c', hex[text[at]>>4], hex[text[at]&15])
 		} else {
 			json = utf8.AppendRune(json, letter)
 		}

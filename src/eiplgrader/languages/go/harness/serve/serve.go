@@ -38,6 +38,18 @@ func Calls(function any) {
 	}
 }
 
+// Clear is the built-in function of Go 1.21, which no generic one can match.
+func Clear(collection any) {
+	value := reflect.ValueOf(collection)
+	if value.Kind() == reflect.Slice {
+		reflect.Copy(value, reflect.MakeSlice(value.Type(), value.Len(), value.Len()))
+		return
+	}
+	for _, key := range value.MapKeys() {
+		value.SetMapIndex(key, reflect.Value{})
+	}
+}
+
 func readInput() []byte {
 	var input []byte
 	var chunk [1 << 14]byte
@@ -67,6 +79,9 @@ func attempt(function reflect.Value, call token) (line []byte) {
 }
 
 func perform(function reflect.Value, wantsArgument bool, given []token) []byte {
+	if function.Kind() != reflect.Func {
+		return report("missing")
+	}
 	signature, invoke := function.Type(), function.Call
 	if signature.IsVariadic() {
 		given, invoke = gathered(given, signature.NumIn()-1), function.CallSlice
@@ -80,9 +95,9 @@ func perform(function reflect.Value, wantsArgument bool, given []token) []byte {
 	}
 	var values []any
 	for i, result := range invoke(arguments) {
-		if signature.Out(i) != errorType {
+		if !signature.Out(i).Implements(errorType) {
 			values = append(values, result.Interface())
-		} else if !result.IsNil() {
+		} else if !result.IsZero() {
 			return report("error", describe(result.Interface()))
 		}
 	}
