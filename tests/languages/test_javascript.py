@@ -32,6 +32,7 @@ FORMS = [
     "globalThis.foo = foo })()",
     "const keep = f => (...xs) => f(...xs)\nconst foo = keep((a, b) => b ? foo(a + 1, b - 1) : a)",
     "let foo\nfoo = ((f) => f)(function (a, b) { return b ? foo(a + 1, b - 1) : a })",
+    "class S { constructor(options) { this.k = options.k } foo(a, b) { return a + b } }",
     "function foo() { return arguments[0] + arguments[1] }",
     "const foo = (...xs) => xs[0] + xs[1]",
     "function foo(a, b, memo = {}) { return a + b }",
@@ -50,6 +51,14 @@ HABITS = [
     ADD + "const rl = readline.createInterface({ input: process.stdin })\nrl.on('line', foo)",
     ADD + "setInterval(() => { throw new Error('late') }, 1)\nPromise.reject(new Error('lost'))",
     ADD + "if (require.main !== module) return\nfor (;;) foo(1, 2)",
+    ADD + "Example usage:\nconsole.log(foo(1, 2);\nfoo(1, 2) -> 3",
+    ADD + "foo = foo(1, 2)",
+    ADD + "const answer = await new Promise(() => {})",
+    ADD + "for (;;) try { prompt('A number?'); break } catch {}",
+    "const steps = new Map()\nsteps.set('+', (a, b) => foo(a + 1, b - 1))\n"
+    "const foo = (a, b) => b ? steps.get('+')(a, b) : a",
+    "function foo(a, b) { util.calls = (util.calls ?? 0) + 1; return a + b + util.calls - 1 }",
+    "function foo(a, b) { a += process.env.n ?? 0; process.env.n = 1; return a + b }",
     ADD + "if (import.meta.main) await import('left-pad')",
     "let calls = 0\nfunction foo(a, b) { const result = a + b + calls++; return result }\n"
     "const result = foo(1, 2)",
@@ -105,6 +114,8 @@ def test_a_method_of_the_same_name_is_no_example_call():
         ("new Map([[1, new Set(['a'])]])", {1: {"a"}}),
         ("new Uint8Array([1, 2])", [1, 2]),
         ("(function* () { yield 1; yield 2 })()", [1, 2]),
+        ("(async function* () { yield 1 })()", [1]),
+        ("{ *[Symbol.iterator]() { yield 1 } }", [1]),
         ("new Map([[1, 2]]).keys()", [1]),
         ("'ab'.match(/a/)", ["a"]),
         ("new String('a')", "a"),
@@ -133,6 +144,8 @@ def test_a_rounded_integer_does_not_pass_for_the_exact_one():
         ("x.get('a')", {"a": 1}, 1),
         ("{ for (const [k, v] of x) return k + v }", {"a": 1}, "a1"),
         ("x.has(2)", [1, 2], True),
+        ("x.size", [1, 2], 2),
+        ("x.size", {"size": 7}, 7),
         ("[...x.keys()]", [5, 6], [0, 1]),
         ("typeof x", 2**53 - 1, "number"),
         ("typeof x", 10**18, "number"),
@@ -229,9 +242,24 @@ def test_errors(code, error):
     assert call(code, 1)["error"] == error
 
 
+@pytest.mark.parametrize(
+    "code",
+    [
+        "function foo(a) {\n  if (a) a++ }\n  foo(a - 1)\n}",
+        "function foo(a) {\nif (a) a++ }\n}\nreturn foo(a - 1)",
+        "function foo(a) { return half(a) }\nfunction half(a) { foo(a / ) }",
+        "function foo(a) { return SIZES[a] }\nSIZES = [1,, 2 3]\nfoo(1)",
+    ],
+)
+def test_a_syntax_error_in_what_the_function_needs_is_not_forgiven(code):
+    assert call(code, 1)["error"].startswith("Compilation failed: SyntaxError")
+
+
 def test_a_standard_function_does_not_stand_in_for_a_missing_one():
     row = call("function other(x) {}", "12", function_name="parseInt")
     assert row["error"] == "Function 'parseInt' not found in the code"
+    row = call("const path = require('path')", "a", function_name="join")
+    assert row["error"] == "Function 'join' not found in the code"
     assert result("parseInt = (x) => x + '!'", "12", function_name="parseInt") == "12!"
 
 

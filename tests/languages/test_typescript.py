@@ -35,6 +35,8 @@ ADD = "function foo(a: number, b: number): number { return a + b; }\n"
         "import type { X } from './x'\nimport assert = require('assert')\n"
         "function foo(a: X, b: Unknown): boolean { assert.ok(a); return a + b }\nexport {}",
         "function foo(a: number, b: number) { for (i = 0; i < b; i++) a++; return a }",
+        ADD + "Example usage:\nconsole.log(foo(1, 2);",
+        "function foo<T extends bigint>(a: T, b: T) { return BigInt(0) + a + b }",
         "/// <reference path='/etc/hostname' />\n" + ADD + "const n: number = await foo(1, 2)",
     ],
 )
@@ -54,6 +56,9 @@ def test_the_whole_language_runs_and_types_are_not_checked(code):
         ("number | bigint", "typeof x", 10**18, "bigint"),
         ("Float64Array", "x.constructor.name", [1.5], "Float64Array"),
         ("Tree[]", "x[0].below[0].tags.size", [{"below": [{"tags": ["a"]}]}], 1),
+        ("(number | undefined)[]", "x[0] === undefined", [None], True),
+        ("number | undefined | null", "x === null", None, True),
+        ("number = 7", "x", None, 7),
         ("Loop", "x", [[1]], [[1]]),
     ],
 )

@@ -3,12 +3,12 @@
 import json
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from eiplgrader import errors
 from eiplgrader.languages.batch import Launch
 from eiplgrader.languages.javascript.adapter import JavaScriptAdapter
-from eiplgrader.languages.javascript.habits import prepare_script
+from eiplgrader.languages.javascript.habits import prepare_script, without_broken_examples
 from eiplgrader.languages.javascript.parameters import read_parameters
 from eiplgrader.languages.sandboxed import InterpretedLanguageExecutor
 from eiplgrader.languages.toolchain import Toolchain, find_program, libraries_beside, probe
@@ -16,6 +16,9 @@ from eiplgrader.sandbox.command import MIB, Command, Limits
 from eiplgrader.sandbox.process import Exit
 from eiplgrader.sandbox.scratch import Scratch
 from eiplgrader.values.cases import Call
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
 
 _HARNESS = Path(__file__).with_name("harness")
 _OLDEST_NODE = 18
@@ -49,16 +52,19 @@ class JavaScriptExecutor(InterpretedLanguageExecutor):
             environment={"OPENSSL_CONF": "/dev/null"},  # Node stops if it may not read that file
         )
 
-    def translate(self, code: str) -> tuple[str, str | None]:
+    def translate(self, code: str, root: "Node") -> tuple[str, str | None]:
         """The program as JavaScript, with a source map if its lines have moved."""
         return code, None
 
     def build(self, code: str, call: Call, scratch: Scratch) -> Launch:
         command = self._command
-        javascript, source_map = self.translate(code)
+        root = self.adapter.parse(code).root_node
+        if root.has_error:
+            code = without_broken_examples(code, root, call.function_name)
+            root = self.adapter.parse(code).root_node
+        javascript, source_map = self.translate(code, root)
         script = prepare_script(javascript, call.function_name)
-        tree = self.adapter.parse(code)
-        arity, forms = read_parameters(tree.root_node, call)
+        arity, forms = read_parameters(root, call)
         program: dict[str, Any] = {
             "name": call.function_name,
             "source": script.source,

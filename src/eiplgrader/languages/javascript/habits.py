@@ -18,6 +18,7 @@ _BINDING_FIELDS = {
     "for_in_statement": ("left",),
     "catch_clause": ("parameter",),
 }
+_DECLARING = frozenset({"const", "let", "var", "function", "*", "class", "enum"})
 _FORGOTTEN_MODULES = frozenset({"assert", "crypto", "fs", "os", "path", "readline", "util"})
 
 
@@ -34,6 +35,32 @@ class _Statement:
     variables: frozenset[str]  # those that it declares at the top level
     provides: frozenset[str]  # those, and the functions that it defines anywhere
     uses: frozenset[str]
+
+
+def without_broken_examples(code: str, root: "Node", function_name: str) -> str:
+    """Cut off what follows a whole function, from the first statement that does not parse.
+
+    Not where that might be a part of the function, or declare something that is used above it.
+    """
+    nodes = trees.parts(root)
+    count = next((index for index, node in enumerate(nodes) if node.has_error), len(nodes))
+    head, tail = nodes[:count], nodes[count:]
+    if not tail or any(node.start_point.column for node in nodes[: count + 1]):
+        return code
+    sound = [_read(node) for node in head]
+    used = {function_name}.union(*(statement.uses for statement in sound))
+    words = [syntax.text(n) for node in tail for n in syntax.walk(node) if not n.child_count]
+    if (
+        any(function_name in statement.provides for statement in sound)
+        and function_name in words
+        and "return" not in words
+        and not any(
+            name in used and (before in _DECLARING or after == "=")
+            for before, name, after in zip(["", *words], words, [*words[1:], ""], strict=False)
+        )
+    ):
+        return syntax.edit(code, [(tail[0].start_byte, root.end_byte, "")])
+    return code
 
 
 def prepare_script(code: str, function_name: str) -> Script:
@@ -75,7 +102,7 @@ def _edits(
     while more := {n for s in statements if s.provides & needed for n in s.uses} - needed:
         needed |= more
     calls = [(name, _called(node, variables)) for name, node in trees.definitions(root)]
-    callers = {function_name}
+    callers = {function_name, "prompt"}
     while more := {name for name, called in calls if called & callers} - callers:
         callers |= more
 
@@ -87,9 +114,13 @@ def _edits(
             continue
         assigned = trees.last_name(first.child_by_field_name("left"))
         defines = statement.provides & needed or assigned == function_name
-        is_example = not _is_function(node) and _called(node, variables) & callers
-        if _returns(node) or (is_example and not defines):
-            yield rewrite(node, ";")  # an example call may hang, or change the function's state
+        # Where it defines or fills what the function needs, its inner functions run only later.
+        is_set_up = defines or _is_function(node) or _receiver(first) in needed & variables
+        is_example = _called(node, variables, inner=not is_set_up) & callers
+        waits = _has(node, "await_expression") and not statement.uses & needed & variables
+        # CommonJS lets a module return early, which would hide its variables.
+        if is_example or waits or _has(node, "return_statement"):
+            yield rewrite(node, ";")  # an example may hang, or change the function's state
             continue
         # `var` outlives the block around it, and may be declared twice.
         keyword = node.child_by_field_name("kind") if statement.variables else None
@@ -98,10 +129,14 @@ def _edits(
         yield _end_of(node), _end_of(node), "}catch{}"
 
 
-def _returns(statement: "Node") -> bool:
-    """CommonJS lets a module end early, which would hide its variables."""
-    nodes = syntax.walk(statement, lambda node: node.type not in trees.FUNCTIONS)
-    return any(node.type == "return_statement" for node in nodes)
+def _has(statement: "Node", kind: str) -> bool:
+    return any(node.type == kind for node in trees.outside_functions(statement))
+
+
+def _receiver(expression: "Node") -> str:
+    """`table` of `table.set(key, value)`."""
+    callee = expression.child_by_field_name("function")
+    return syntax.field_text(callee, "object") if callee else ""
 
 
 def _is_function(statement: "Node") -> bool:
@@ -115,9 +150,9 @@ def _is_function(statement: "Node") -> bool:
     )
 
 
-def _called(node: "Node", variables: set[str]) -> set[str]:
+def _called(node: "Node", variables: set[str], inner: bool = True) -> set[str]:
     called = set()
-    for call in syntax.walk(node):
+    for call in syntax.walk(node) if inner else trees.outside_functions(node):
         if call.type == "call_expression" and (callee := call.child_by_field_name("function")):
             name = trees.last_name(callee)
             # `seen.add(1)` is no call of a top-level function `add`.

@@ -17,12 +17,13 @@ from eiplgrader.values.cases import Call
 if TYPE_CHECKING:
     from tree_sitter import Node
 
-# As harness/values.cjs reads it. `integer`, `list` and `map` name what to build from such a token;
-# `item`, `key` and `members` (by index or by key) hold the forms of what is inside. A recursive
-# type lists its `names`, and `again` stands for it within itself.
+# As harness/values.cjs reads it. `integer`, `list`, `map` and `nothing` name what to build from
+# such a token; `item`, `key` and `members` (by index or by key) hold the forms of what is inside.
+# A recursive type lists its `names`, and `again` stands for it within itself.
 Form = dict[str, Any]
 
 _MOST_TYPE_NODES = 200  # aliases can double at each step
+_UNDEFINED = {"nothing": "undefined"}
 _ONLY_ON_SETS = frozenset({"has", "add", "delete"})
 _ONLY_ON_MAPS = frozenset({"has", "get", "set", "delete", "keys", "values", "entries", "forEach"})
 _ARITHMETIC = frozenset({"-", "*", "/", "%", "**", "+", "&", "|", "^", "<<", ">>"})
@@ -31,7 +32,7 @@ _TYPE_DECLARATIONS = ("type_alias_declaration", "interface_declaration", "enum_d
 
 
 def named_types(root: "Node") -> "dict[str, Node]":
-    nodes = syntax.walk(root, lambda node: node.type not in trees.FUNCTIONS)
+    nodes = trees.outside_functions(root)
     return {syntax.field_text(n, "name"): n for n in nodes if n.type in _TYPE_DECLARATIONS}
 
 
@@ -49,10 +50,14 @@ def read_parameters(root: "Node", call: Call) -> tuple[int | None, list[Form]]:
         parameters.pop() if parameters and parameters[-1].pattern.type == "rest_pattern" else None
     )
     declarations = named_types(root) if any(p.type for p in (*parameters, rest) if p) else {}
+    for variable in trees.parts(function.child_by_field_name("type_parameters")):
+        declarations[syntax.field_text(variable, "name")] = variable
     for index in range(count):
         if index < len(parameters):
             own = _Types(declarations).form(parameters[index].type)
             used = _used_as(uses[syntax.text(parameters[index].pattern)])
+            if parameters[index].optional and parameters[index].type:
+                own = _either(own, _UNDEFINED)
             forms[index] = used | forms[index] | own
         elif rest:
             forms[index] = forms[index] | _Types(declarations).form(rest.type).get("item", {})
@@ -120,6 +125,8 @@ def _used_as(uses: "list[Node]") -> Form:
             if around == around.parent.child_by_field_name("function"):
                 form |= {"list": "Set"} if member in _ONLY_ON_SETS else {}
                 form |= {"map": "Map"} if member in _ONLY_ON_MAPS else {}
+            elif member == "size":  # which an object may have, but no array
+                form |= {"list": "Set"}
         elif operator == "of" and use == around.child_by_field_name("right"):
             form["map"] = "Map"
         elif operator.removesuffix("=") in _ARITHMETIC and any(
@@ -152,6 +159,8 @@ class _Types:
         match node.type:
             case "predefined_type" | "type_identifier":
                 return self._named(syntax.text(node), [])
+            case "literal_type" if syntax.text(node) in ("null", "undefined"):
+                return {"nothing": syntax.text(node)}
             case "generic_type":
                 arguments = trees.parts(node.child_by_field_name("type_arguments"))
                 return self._named(syntax.field_text(node, "name"), arguments)
@@ -175,7 +184,8 @@ class _Types:
         if declared := self._declarations.get(name):
             field = declared.child_by_field_name
             self._open.append(name)
-            form = self.form(field("value") or field("body"))
+            bound = trees.annotation(declared, "constraint")
+            form = self.form(bound or field("value") or field("body"))
             return form | {"names": [self._open.pop(), *form.get("names", ())]}
         first, second, *_ = *map(self.form, arguments), Form(), Form()
         match name:
@@ -211,8 +221,10 @@ class _Types:
 
 
 def _either(*forms: Form) -> Form:
-    """The first choice decides, except that a number or a BigInt is whichever fits."""
+    """The first choice decides, but a number or a BigInt is whichever fits, and null stays null."""
     merged = {key: value for form in reversed(forms) for key, value in form.items()}
     if len({form["integer"] for form in forms if "integer" in form}) > 1:
         merged["integer"] = "either"
+    if any(form.get("nothing") == "null" for form in forms):
+        merged["nothing"] = "null"
     return merged

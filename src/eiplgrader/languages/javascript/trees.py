@@ -43,9 +43,13 @@ def annotation(node: "Node", field: str = "type") -> "Node | None":
     return next(iter(parts(node.child_by_field_name(field))), None)
 
 
-def definitions(root: "Node", nested: bool = False) -> "Iterator[tuple[str, Node]]":
+def outside_functions(root: "Node") -> "Iterator[Node]":
+    return syntax.walk(root, lambda node: node.type not in FUNCTIONS)
+
+
+def definitions(root: "Node") -> "Iterator[tuple[str, Node]]":
     """Each function that has a name, be it declared, assigned, or a member of something."""
-    for node in syntax.walk(root, lambda node: nested or node.type not in FUNCTIONS):
+    for node in outside_functions(root):
         if node.type in FUNCTIONS and (name := name_of(node)):
             yield name, node
 

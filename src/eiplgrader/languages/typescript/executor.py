@@ -44,8 +44,8 @@ class TypeScriptExecutor(JavaScriptExecutor):
             compiler_readable=(str(compiler.parents[1]), str(_HERE)),
         )
 
-    def translate(self, code: str) -> tuple[str, str]:
-        code = syntax.edit(code, _portable(self.adapter.parse(code).root_node))
+    def translate(self, code: str, root: "Node") -> tuple[str, str]:
+        code = syntax.edit(code, _portable(root))
         is_library = self.toolchain.programs["compiler"].endswith(_LIBRARY)
         try:
             javascript, source_map = (self._ask_server if is_library else self._run_native)(code)

@@ -4,8 +4,8 @@
 
 const { readFileSync, writeSync } = require("fs");
 const { Program, Unusable } = require("./program.cjs");
-const { watchRealm } = require("./realm.cjs");
-const { Mismatch, Tokens, encode } = require("./values.cjs");
+const { renewRealm } = require("./realm.cjs");
+const { Mismatch, Tokens, encode, gathered } = require("./values.cjs");
 
 const RESULTS = 3;
 const { stringify } = JSON;
@@ -34,12 +34,11 @@ async function run(program, tokens) {
   tokens.value(); // a result's length, which only C needs
   const call = await program.freshFunction();
   const values = tokens.value({ __proto__: null, members: program.forms });
-  const returned = encode(await call(values));
+  const returned = encode(await gathered(await call(values)));
   return `["ok",${returned},${wantsArgument ? encode(values[0]) : null}]`;
 }
 
 async function main() {
-  const renewRealm = watchRealm();
   write('["ready"]');
   const input = readFileSync(0);
   const end = input.indexOf("\n");

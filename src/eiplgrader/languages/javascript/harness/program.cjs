@@ -3,6 +3,7 @@
 
 const { isBuiltin, SourceMap } = require("module");
 const { compileFunction } = require("vm");
+const { isStandard, watch } = require("./realm.cjs");
 
 const FILE = "solution.js";
 const PLACE = /solution\.js:(\d+)(?::(\d+))?/;
@@ -24,7 +25,7 @@ const SILENT_CONSOLE = new Proxy({}, { get: () => silence, set: () => true });
 
 function requireBuiltin(name) {
   if (!isBuiltin(name)) throw new Unusable("import", String(name));
-  return require(name);
+  return watch(require(name));
 }
 
 function surroundings(forgottenModules) {
@@ -41,7 +42,7 @@ function surroundings(forgottenModules) {
     $import: async (name) => ({ ...requireBuiltin(name), default: requireBuiltin(name) }),
     $meta: { url: `file:///${FILE}` },
   };
-  for (const name of forgottenModules) names[name] = require(name);
+  for (const name of forgottenModules) names[name] = requireBuiltin(name);
   return names;
 }
 
@@ -89,7 +90,7 @@ class Program {
     }
     let holders = [exported, ...variables];
     for (let depth = 0; depth < DEEPEST_NAMESPACE; depth++) {
-      holders = holders.filter((holder) => Object(holder) === holder && !Array.isArray(holder));
+      holders = holders.filter(isOwnObject);
       for (const holder of holders) {
         const owner = hasOwn(holder, name) ? holder : instanceWith(holder, name);
         if (typeof owner?.[name] === "function") return [owner, owner[name]];
@@ -121,16 +122,21 @@ class Program {
   }
 }
 
+/** So that `path.join` is not taken for the program's `join`. */
+function isOwnObject(holder) {
+  return Object(holder) === holder && !Array.isArray(holder) && !isStandard(holder);
+}
+
 /** An instance of a class that has this method, or that may have it as a field. */
 function instanceWith(holder, name) {
   if (typeof holder !== "function" || !holder.prototype) return undefined;
-  if (hasOwn(holder.prototype, name)) return new holder();
   const source = Function.prototype.toString.call(holder);
-  if (!source.startsWith("class") || !source.includes(name)) return undefined;
+  const mayBeField = source.startsWith("class") && source.includes(name);
+  if (!mayBeField && !hasOwn(holder.prototype, name)) return undefined;
   try {
     return new holder();
   } catch {
-    return undefined;
+    return Object.create(holder.prototype); // its constructor wants arguments
   }
 }
 

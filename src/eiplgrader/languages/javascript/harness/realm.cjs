@@ -9,35 +9,46 @@ const { ownKeys, getOwnPropertyDescriptor, deleteProperty } = Reflect;
 const CLASSES = [Object, Function, Array, String, Number, Boolean, BigInt, Symbol];
 CLASSES.push(Map, Set, WeakMap, RegExp, Date, Promise, Error);
 
-/** Gives a function that removes new globals, and says whether all is now as it was. */
-function watchRealm() {
-  const globals = ownKeys(globalThis);
-  const objects = [Math, JSON, ...CLASSES, ...CLASSES.map((kind) => kind.prototype)];
-  const sizes = objects.map((object) => ownKeys(object).length);
-  const members = CLASSES.map((kind) => [globalThis, kind.name, kind]);
-  for (const object of objects) {
-    for (const key of ownKeys(object)) {
-      const { value, writable } = getOwnPropertyDescriptor(object, key);
-      if (writable) members.push([object, key, value]);
-    }
-  }
+const globals = ownKeys(globalThis);
+const objects = [];
+const sizes = [];
+const members = CLASSES.map((kind) => [globalThis, kind.name, kind]);
 
-  // Plain loops, since the program may have replaced any method.
-  return function renew() {
-    for (let i = 0; i < objects.length; i++) {
-      if (ownKeys(objects[i]).length !== sizes[i]) return false;
-    }
-    for (let i = 0; i < members.length; i++) {
-      if (members[i][0][members[i][1]] !== members[i][2]) return false;
-    }
-    const now = ownKeys(globalThis);
-    if (now.length !== globals.length) {
-      for (const key of now) {
-        if (!globals.includes(key) && !deleteProperty(globalThis, key)) return false;
-      }
-    }
-    return process.getActiveResourcesInfo().length === 0; // a timer would fire in the next call
-  };
+function isStandard(object) {
+  return objects.includes(object);
 }
 
-module.exports = { watchRealm };
+/** Notes how a standard object or module is, before a program can change it. */
+function watch(object) {
+  if (isStandard(object)) return object;
+  const keys = ownKeys(object);
+  objects.push(object);
+  sizes.push(keys.length);
+  for (const key of keys) {
+    const { value, writable } = getOwnPropertyDescriptor(object, key);
+    if (writable) members.push([object, key, value]);
+  }
+  return object;
+}
+
+/** Removes new globals, and says whether all is now as it was. */
+function renewRealm() {
+  // Plain loops, since the program may have replaced any method.
+  for (let i = 0; i < objects.length; i++) {
+    if (ownKeys(objects[i]).length !== sizes[i]) return false;
+  }
+  for (let i = 0; i < members.length; i++) {
+    if (members[i][0][members[i][1]] !== members[i][2]) return false;
+  }
+  const now = ownKeys(globalThis);
+  if (now.length !== globals.length) {
+    for (const key of now) {
+      if (!globals.includes(key) && !deleteProperty(globalThis, key)) return false;
+    }
+  }
+  return process.getActiveResourcesInfo().length === 0; // a timer would fire in the next call
+}
+
+[Math, JSON, process.env, ...CLASSES, ...CLASSES.map((kind) => kind.prototype)].forEach(watch);
+
+module.exports = { isStandard, renewRealm, watch };

@@ -5,7 +5,7 @@ const MAX_DEPTH = 100;
 const PLAIN = { __proto__: null };
 
 // A program may replace any of these.
-const { Array, ArrayBuffer, BigInt, Map, Number, Object, Set, String, Symbol } = globalThis;
+const { BigInt, Map, Number, Object, Set, String, Symbol } = globalThis;
 const { stringify } = JSON;
 const { defineProperty, hasOwn, keys } = Object;
 const { isSafeInteger } = Number;
@@ -55,7 +55,7 @@ class Tokens {
     const rest = word.slice(1);
     switch (word[0]) {
       case "n":
-        return null;
+        return form.nothing === "undefined" ? undefined : null;
       case "t":
       case "f":
         return word === "t";
@@ -171,12 +171,17 @@ function encode(value, depth = 0) {
   if (["Number", "String", "Boolean"].includes(kind)) {
     return encode(globalThis[kind].prototype.valueOf.call(value));
   }
-  const isIterator = typeof value.next === "function" && Symbol.iterator in value;
-  if (Array.isArray(value) || isIterator || (ArrayBuffer.isView(value) && kind !== "DataView")) {
-    return encodeAll(value, inner);
-  }
+  if (Symbol.iterator in value) return encodeAll(value, inner);
   if (kind !== "Object") return `{"opaque":${stringify(kind)}}`;
   return `{"map":${encodeAll(keys(value), (key) => pair([key, value[key]]))}}`;
 }
 
-module.exports = { Mismatch, Tokens, encode };
+/** What an asynchronous generator yields, or any other value as it is. */
+async function gathered(value) {
+  if (!value?.[Symbol.asyncIterator]) return value;
+  const items = [];
+  for await (const item of value) items[items.length] = item;
+  return items;
+}
+
+module.exports = { Mismatch, Tokens, encode, gathered };
