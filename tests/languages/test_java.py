@@ -42,6 +42,19 @@ HABITS = {
     "a unit test": "import org.junit.*;\nimport static org.junit.Assert.assertEquals;\n"
     f"class T {{ {FOO} @Test public void adds() {{ assertEquals(2, foo(1, 1)); }} }}",
     "a demo that does not parse": f"class A {{ {FOO} static void main(String[] x) {{ int = ; }} }}",
+    "a demo's helper and a test's fixture": f"class A {{ {FOO} @BeforeEach void start() {{}}"
+    " static void show() { check(foo(1, 1)); } static void main(String[] x) { show(); } }",
+    "a constructor with parameters": "class A { int k; A(int k) { this.k = k; }"
+    " public int foo(int a, int b) { return a + b; } }",
+    "a namesake in a class of its own": "record A(int k) { int foo() { return k; } }\n"
+    "class B { int foo(int a, int b) { return new A(a).foo() + b; } }",
+    "a record's method": "record A(int k) { int foo(int a, int b) { return a + b; } }",
+    "no static imports": "int foo(int a, int b) {"
+    " return max(a, b) + Stream.of(a).collect(toList()).get(0); }",
+    "a future": "Future<Integer> foo(int a, int b) {"
+    " return CompletableFuture.supplyAsync(() -> a + b); }",
+    "a currency": "int foo(int a, int b) {"
+    " return NumberFormat.getCurrencyInstance().format(1).indexOf('$') + a + b; }",
     "variable arguments": "int foo(int... all) { return IntStream.of(all).sum(); }",
     "a helper of the same name": "class A { private int foo(int a, int b, int c) { return a+b+c; }"
     " public int foo(int a, int b) { return foo(a, b, 0); } }",
@@ -82,6 +95,8 @@ def test_habits(code):
         ("SortedMap<Integer, Set<String>>", "Map<Integer, Set<String>>", {"1": ["a"]}),
         ("List<? extends Number>", "List<? extends Number>", [1, 2.5, 2**40]),
         ("List<Object>", "List<Object>", [1, "a", None, [True], {"k": 1.5}]),
+        ("Iterator<Long>", "Iterator<Long>", [1, 2]),
+        ("IntStream", "IntStream", [1, 2]),
         ("OptionalInt", "OptionalInt", None),
         ("BigDecimal", "double", 0.1),
         ("BigInteger", "BigInteger", -(7**1000)),
@@ -106,7 +121,8 @@ def test_a_tuples_type_arguments_reach_its_fields():
 
 def test_a_generic_method():
     code = "<T extends Comparable<T>> T foo(T[] all) { Arrays.sort(all); return all[0]; }"
-    assert_passes("java", code, case("a", "String", ("String[]", ["b", "a"])))
+    tests = (case(min(all), "T", ("T[]", all)) for all in (["b", "a"], [1, -(2**40)], [2, 1.5]))
+    assert_passes("java", code, *tests)
 
 
 def test_the_overload_for_the_tests_types_is_called():
@@ -149,6 +165,16 @@ def test_state_is_renewed(state):
     holder = "I." * state.startswith("interface")
     code = f"class A {{ {state} int foo(int a, int b) {{ return a + b + {holder}n[0]++; }} }}"
     assert_passes("java", code, ADDING, ADDING)
+
+
+def test_a_setting_of_the_jvm_is_renewed():
+    code = 'int foo(int a, int b) { return System.setProperty("k", "") == null ? a + b : 0; }'
+    assert_passes("java", code, ADDING, case(6, "int", ("int", 3), ("int", 3)))
+
+
+def test_a_method_that_needs_a_constructors_arguments_is_not_called():
+    code = "class A { int k; A(int k) { this.k = k; } int foo(int a, int b) { return a+b+k; } }"
+    assert error_of(code).startswith("Compilation failed: ")
 
 
 def test_an_exception_names_its_line():

@@ -25,7 +25,7 @@ _PRIMITIVES = {
 }
 _LISTS = """
     List ArrayList LinkedList Vector Stack Collection Iterable Queue Deque ArrayDeque PriorityQueue
-    Stream
+    Stream Iterator
 """
 _SETS = "Set HashSet LinkedHashSet TreeSet SortedSet NavigableSet"
 _MAPS = "Map HashMap LinkedHashMap TreeMap SortedMap NavigableMap Hashtable ConcurrentHashMap"
@@ -48,6 +48,7 @@ _GENERICS: tuple[tuple[str, Callable[..., Type]], ...] = (
     (_MAPS, _map_of),
     ("Entry SimpleEntry SimpleImmutableEntry Pair", types.tuple_of),
     ("Optional", types.optional_of),
+    ("Future CompletableFuture", types.first_of),
 )
 DIALECT = Dialect(
     names={
@@ -60,6 +61,7 @@ DIALECT = Dialect(
         "OptionalInt": types.optional_of(types.integer(32)),
         "OptionalLong": types.optional_of(types.integer(64)),
         "OptionalDouble": types.optional_of(types.FLOAT64),
+        "IntStream": types.list_of(types.integer(32)),
         "Void": types.NULL,
     },
     generics={name: build for names, build in _GENERICS for name in names.split()},

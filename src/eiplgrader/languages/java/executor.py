@@ -55,7 +55,7 @@ class JavaExecutor(CompiledLanguageExecutor):
             none = replace(self._standard_names, classes={})
             classes = self._classes(habits.compilation_unit(code, root, call.function_name, none))
         preamble = classes + tokens.encode(overloads.target(root, call))
-        return Launch(command, preamble, spares=_SPARE_RUNTIMES)
+        return Launch(command, preamble, _SPARE_RUNTIMES, one_call_per_process=unit.may_change_jvm)
 
     def cleanup(self) -> None:
         super().cleanup()

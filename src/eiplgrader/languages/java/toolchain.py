@@ -20,6 +20,7 @@ _OPTIONS = (
     *("-XX:TieredStopAtLevel=1", "-XX:-UsePerfData", "-Xlog:disable"),
     *("-XX:ActiveProcessorCount=2", "-XX:-UseContainerSupport"),  # the same on every machine
     *("-Xms32m", "-Xmx640m", "-Dfile.encoding=UTF-8", "-Djava.awt.headless=true"),
+    *("-Duser.language=en", "-Duser.country=US"),
 )
 _OWN_OPTIONS = {
     "Compiler": ("-XX:+UseSerialGC", "-Xss16m"),

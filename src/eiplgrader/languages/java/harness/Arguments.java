@@ -4,6 +4,8 @@ import java.lang.reflect.*;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.*;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Turns tokens into values of the types that a method declares. */
 final class Arguments {
@@ -15,7 +17,19 @@ final class Arguments {
 
     private static final Object NO_FIT = new Object();
 
-    static Object[] decodeAll(Object[] tokens, Type[] types) throws Mismatch {
+    private static final List<Class<?>> WIDER_AND_WIDER =
+            List.of(Integer.class, Long.class, BigInteger.class, Double.class);
+    /** For each type variable, the widest class of number that it has had to hold in this call. */
+    private static final Map<Type, Class<?>> WIDEST = new HashMap<>();
+
+    /** The numbers of one type variable get one class, or they could not be compared. */
+    static Object[] ofCall(Object[] tokens, Type[] types) throws Mismatch {
+        WIDEST.clear();
+        Object[] values = decodeAll(tokens, types);
+        return WIDEST.isEmpty() ? values : decodeAll(tokens, types);
+    }
+
+    private static Object[] decodeAll(Object[] tokens, Type[] types) throws Mismatch {
         Object[] values = new Object[tokens.length];
         for (int i = 0; i < tokens.length; i++) values[i] = decode(tokens[i], types[i]);
         return values;
@@ -26,6 +40,7 @@ final class Arguments {
         Object value;
         try {
             value = convert(token, type, erased(type));
+            if (declared instanceof TypeVariable && value instanceof Number) value = widened(token, value, declared);
         } catch (ReflectiveOperationException | RuntimeException refusal) {
             value = NO_FIT; // such as a number out of range, or a null in a TreeSet
         }
@@ -45,6 +60,15 @@ final class Arguments {
         else if (token instanceof Object[] items) value = sequence(items, type, raw);
         else if (token instanceof Channel.Pairs pairs) value = map(pairs.items, type, raw);
         return boxed(raw).isInstance(value) ? value : NO_FIT;
+    }
+
+    private static Object widened(Object token, Object number, Type variable) {
+        Class<?> widest = WIDEST.getOrDefault(variable, Integer.class);
+        if (WIDER_AND_WIDER.indexOf(number.getClass()) >= WIDER_AND_WIDER.indexOf(widest)) {
+            WIDEST.put(variable, number.getClass());
+            return number;
+        }
+        return token instanceof Channel.Digits digits ? integer(digits.text, widest) : number;
     }
 
     private static Object optional(Object token, Type type, Class<?> raw) throws Mismatch {
@@ -101,6 +125,7 @@ final class Arguments {
             for (int i = 0; i < tokens.length; i++) Array.set(array, i, decode(tokens[i], item));
             return array;
         }
+        if (raw == IntStream.class) return IntStream.of((int[]) decode(tokens, int[].class));
         if (Program.isTuple(raw)) return tuple(tokens, type, raw);
         if (Map.Entry.class.isAssignableFrom(raw) && tokens.length == 2) {
             Object[] pair = decodeAll(tokens, new Type[] {item(type, 0), item(type, 1)});
@@ -109,15 +134,15 @@ final class Arguments {
                     : new AbstractMap.SimpleImmutableEntry<>(pair[0], pair[1]);
         }
         Collection<Object> items;
-        boolean streamed = raw.getName().equals("java.util.stream.Stream");
-        if (streamed || raw.isAssignableFrom(ArrayList.class)) items = new ArrayList<>();
+        boolean streamed = raw == Stream.class;
+        if (streamed || raw == Iterator.class || raw.isAssignableFrom(ArrayList.class)) items = new ArrayList<>();
         else if (raw.isAssignableFrom(LinkedList.class)) items = new LinkedList<>();
         else if (raw.isAssignableFrom(HashSet.class)) items = new HashSet<>();
         else if (raw.isAssignableFrom(TreeSet.class)) items = new TreeSet<>();
         else items = (Collection<Object>) raw.getConstructor().newInstance();
         Type item = item(type, 0);
         for (Object token : tokens) items.add(decode(token, item));
-        return streamed ? items.stream() : items;
+        return streamed ? items.stream() : raw == Iterator.class ? items.iterator() : items;
     }
 
     private static Object tuple(Object[] tokens, Type type, Class<?> raw)

@@ -3,6 +3,7 @@ package eiplgrader;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.*;
+import java.util.concurrent.Future;
 
 /**
  * Runs one program's calls. It is started ahead of need, and reads the program as class bytes.
@@ -66,7 +67,7 @@ public final class Harness extends Thread {
         if (method == null) return Report.of("missing");
         if (method.isVarArgs()) tokens = gathered(tokens, method.getParameterCount() - 1);
         if (tokens.length != method.getParameterCount()) return Report.of("arity", method.getParameterCount());
-        Object[] arguments = Arguments.decodeAll(tokens, method.getGenericParameterTypes());
+        Object[] arguments = Arguments.ofCall(tokens, method.getGenericParameterTypes());
         Object receiver;
         try {
             receiver = program.receiver(method);
@@ -75,6 +76,7 @@ public final class Harness extends Thread {
         }
         method.setAccessible(true);
         Object returned = method.invoke(receiver, arguments);
+        if (returned instanceof Future<?> pending) returned = pending.get();
         return Report.of("ok", returned, wantsArgument ? arguments[0] : null);
     }
 

@@ -39,6 +39,7 @@ final class Report {
         else if (value instanceof OptionalDouble held) write(held.isEmpty() ? null : held.getAsDouble());
         else if (value instanceof Enum<?> constant) quote(constant.name());
         else if (value instanceof Iterable<?> items) writeAll(items.iterator());
+        else if (value instanceof Iterator<?> items) writeAll(items);
         else if (value instanceof BaseStream<?, ?> stream) writeAll(stream.iterator());
         else if (Program.isTuple(value.getClass())) tagged("tuple", fields(value));
         else tagged("opaque", value.getClass().getSimpleName() + " object");
