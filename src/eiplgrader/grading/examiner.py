@@ -141,7 +141,10 @@ class Examiner:
         )
 
     def _test_now(self, language: str, code: str, cases: tuple[TestCase, ...]) -> Tested:
-        outcomes = run_cases(self._runner, language, code, cases)
+        # Apart, or a program could show in an open test's result what it saw of a hidden one.
+        groups = {kind: [case for case in cases if case.hidden == kind] for kind in (False, True)}
+        runs = {k: run_cases(self._runner, language, code, g) for k, g in groups.items() if g}
+        outcomes = [runs[case.hidden].pop(0) for case in cases]
         results = tuple(
             describe_result(case, outcome)
             for case, outcome in zip(cases, outcomes, strict=True)
