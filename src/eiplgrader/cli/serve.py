@@ -5,6 +5,7 @@ token. Ctrl-C stops it, and the next start grades whatever was unfinished.
 """
 
 import argparse
+import gc
 import signal
 import socket
 import sys
@@ -72,6 +73,7 @@ def run(args: argparse.Namespace) -> int:
             limits = Limits(args.per_minute, args.per_day, args.backlog)
             site = Site(grader, questions, address, limits)
             server = Server(site)
+            _collect_garbage_rarely()
             # Uvicorn raises the signal again once it has stopped, and the files are yet to write.
             signal.signal(signal.SIGTERM, signal.default_int_handler)
             with suppress(KeyboardInterrupt):
@@ -109,6 +111,11 @@ def _allow_many_connections() -> None:
         with suppress(ValueError, OSError):
             wanted = _OPEN_FILES if hard < 0 else min(hard, _OPEN_FILES)
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
+
+
+def _collect_garbage_rarely() -> None:
+    """At Python's usual pace, a lecture's waiting requests are searched again and again."""
+    gc.set_threshold(50_000)
 
 
 def _port(text: str) -> int:

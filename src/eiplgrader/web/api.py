@@ -53,8 +53,8 @@ class _NeedsToken(APIRoute):
         handle = super().get_route_handler()
 
         async def guarded(request: Request) -> Response:
-            sent, links = await _bearer(request), (await site_of(request)).links
-            holder = await run_in_threadpool(links.holder_of, sent.credentials) if sent else None
+            sent, links = await _bearer(request), site_of(request).links
+            holder = links.holder_of(sent.credentials) if sent else None
             if holder is None:
                 raise Refusal(401, "Send the API token, as 'Authorization: Bearer TOKEN'.")
             if holder.role is Role.STUDENT:
@@ -131,7 +131,7 @@ async def fetch(
     site: CurrentSite, id: Annotated[int, Path(ge=1, le=MAX_ID)], wait: Wait = 0
 ) -> Submission:
     """A submission, with as much of its grade as its student may see."""
-    grade = await run_in_threadpool(site.store.grade, id)
+    grade = site.store.grade(id)
     if grade is None or grade.response.question not in site.questions:
         raise Refusal(404, "There is no such submission.")
     return await _awaited(site, grade.response, wait)
@@ -150,10 +150,6 @@ def _take(site: Site, answer: Answer, key: str | None) -> tuple[records.Response
 async def _awaited(site: Site, response: records.Response, seconds: float) -> Submission:
     if seconds and not site.questions[response.question].serving.exam:
         await site.dispatcher.wait_for(response, seconds)
-    return await run_in_threadpool(_submission, site, response)
-
-
-def _submission(site: Site, response: records.Response) -> Submission:
     history = site.desk.history(response.student, site.questions[response.question])
     for attempt in history.attempts:
         if attempt.grade.response.id == response.id:

@@ -1,4 +1,8 @@
-"""Puts the routes together, and runs them on a socket."""
+"""Puts the routes together, and runs them on a socket.
+
+Routes read a few rows on the event loop, as the store has one connection and a thread costs more
+than such a read. Writes, which wait for the disk, and reads of the whole class go to threads.
+"""
 
 import socket
 from importlib.metadata import version
@@ -46,6 +50,7 @@ class Server(uvicorn.Server):
             access_log=False,
             server_header=False,
             proxy_headers=False,
+            http="h11",  # httptools, if it is installed, would take headers of any size
             lifespan="off",
             ws="none",
             timeout_graceful_shutdown=5,

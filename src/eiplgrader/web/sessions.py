@@ -2,6 +2,7 @@
 
 import hmac
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, Form, Request, Response
@@ -10,7 +11,7 @@ from eiplgrader.cache import digest
 from eiplgrader.store.links import Holder, Role
 from eiplgrader.web.pages import go_to, page
 from eiplgrader.web.refusal import Refusal
-from eiplgrader.web.site import CurrentSite, Site
+from eiplgrader.web.site import CurrentSite, Site, site_of
 
 router = APIRouter(include_in_schema=False)
 HOMES = {Role.STUDENT: "/", Role.STAFF: "/staff"}
@@ -35,24 +36,19 @@ def find_session(request: Request, site: Site, role: Role) -> Session | None:
     return Session(holder, hmac.new(token.encode(), b"form", "sha256").hexdigest())
 
 
-@dataclass(frozen=True)
-class _SignedIn:
-    role: Role
-
-    def __call__(
-        self, request: Request, site: CurrentSite, form_token: Annotated[str, Form()] = ""
-    ) -> Session:
-        session = find_session(request, site, self.role)
-        if session is None:
-            raise Refusal(401, _SIGN_IN[self.role])
-        sent = form_token.encode(errors="replace")
-        if request.method == "POST" and not hmac.compare_digest(sent, session.form_token.encode()):
+async def _signed_in(role: Role, request: Request) -> Session:
+    session = find_session(request, site_of(request), role)
+    if session is None:
+        raise Refusal(401, _SIGN_IN[role])
+    if request.method == "POST":
+        sent = str((await request.form()).get("form_token")).encode(errors="replace")
+        if not hmac.compare_digest(sent, session.form_token.encode()):
             raise Refusal(403, "That page was opened with another link. Reload it, and try again.")
-        return session
+    return session
 
 
-Student = Annotated[Session, Depends(_SignedIn(Role.STUDENT))]
-Staff = Annotated[Session, Depends(_SignedIn(Role.STAFF))]
+Student = Annotated[Session, Depends(partial(_signed_in, Role.STUDENT))]
+Staff = Annotated[Session, Depends(partial(_signed_in, Role.STAFF))]
 
 
 @router.get("/enter")

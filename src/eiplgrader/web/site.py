@@ -40,9 +40,14 @@ class Site:
         return describe(history.question, attempt, self.dispatcher.is_delayed(response))
 
 
-async def site_of(request: Request) -> Site:
+def site_of(request: Request) -> Site:
     site: Site = request.app.state.site
     return site
 
 
-CurrentSite = Annotated[Site, Depends(site_of)]
+async def _current_site(request: Request) -> Site:
+    """FastAPI would send a plain function to another thread."""
+    return site_of(request)
+
+
+CurrentSite = Annotated[Site, Depends(_current_site)]

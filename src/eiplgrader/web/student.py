@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Form, Request, Response
-from starlette.concurrency import run_in_threadpool
+from fastapi import APIRouter, Form, Request, Response
 
 from eiplgrader.grading.question import Question
 from eiplgrader.languages import language_registry
@@ -35,15 +34,6 @@ class Standing:
     counted: Submission | None
 
 
-async def _question(slug: str, site: CurrentSite, _: Student) -> Question:
-    if slug not in site.by_slug:
-        raise Refusal(404, "There is no such question.")
-    return site.by_slug[slug]
-
-
-Asked = Annotated[Question, Depends(_question)]
-
-
 @router.get("/")
 def home(request: Request, site: CurrentSite) -> Response:
     session = find_session(request, site, Role.STUDENT)
@@ -56,20 +46,21 @@ def home(request: Request, site: CurrentSite) -> Response:
 
 @router.get("/questions/{slug}")
 async def show_question(
-    site: CurrentSite, session: Student, question: Asked, attempt: int = 0, wait: bool = False
+    site: CurrentSite, session: Student, slug: str, attempt: int = 0, wait: bool = False
 ) -> Response:
+    question = _question(site, slug)
     if wait and not question.serving.exam:
-        history = await run_in_threadpool(site.desk.history, session.holder.student, question)
+        history = site.desk.history(session.holder.student, question)
         if shown := _pick(history, attempt):
             await site.dispatcher.wait_for(shown.grade.response, LONGEST_WAIT)
-    return await run_in_threadpool(_question_page, site, session, question, attempt)
+    return _question_page(site, session, question, attempt)
 
 
 @router.post("/questions/{slug}")
 def answer(
-    site: CurrentSite, session: Student, question: Asked, text: Annotated[str, Form()] = ""
+    site: CurrentSite, session: Student, slug: str, text: Annotated[str, Form()] = ""
 ) -> Response:
-    holder, text = session.holder, records.canonical(text)
+    question, holder, text = _question(site, slug), session.holder, records.canonical(text)
     try:
         if not text:
             raise Refusal(422, "Write an answer first.")
@@ -90,14 +81,12 @@ def answer(
 def ask_for_review(
     site: CurrentSite,
     session: Student,
-    question: Asked,
+    slug: str,
     attempt: Annotated[int, Form()],
     message: Annotated[str, Form()] = "",
 ) -> Response:
-    history, message = (
-        site.desk.history(session.holder.student, question),
-        records.canonical(message),
-    )
+    question, message = _question(site, slug), records.canonical(message)
+    history = site.desk.history(session.holder.student, question)
     chosen = _pick(history, attempt)
     if chosen is None or not _may_appeal(history, chosen):
         raise Refusal(403, "A review cannot be asked for on this attempt.")
@@ -105,6 +94,12 @@ def ask_for_review(
         raise Refusal(422, f"A message may be at most {MAX_MESSAGE:,} characters long.")
     site.submissions.appeal(chosen.grade.response, message)
     return go_to(f"{_path(site, question)}?attempt={chosen.number}#result")
+
+
+def _question(site: Site, slug: str) -> Question:
+    if slug not in site.by_slug:
+        raise Refusal(404, "There is no such question.")
+    return site.by_slug[slug]
 
 
 def _question_page(
@@ -150,8 +145,8 @@ def _may_appeal(history: History, attempt: Attempt) -> bool:
 def _standing(site: Site, history: History) -> Standing:
     question, counted = history.question, None
     attempts = [site.describe(history, attempt) for attempt in history.attempts]
-    if attempts and question.serving.exam:
-        counted = attempts[-1]  # pointing to an earlier one would tell that it was better
+    if attempts and (question.serving.exam or len(attempts) == 1):
+        counted = attempts[-1]  # in an exam, pointing to another would tell that it was better
     elif attempts:
         grades = site.store.grades(
             student=attempts[0].student, question=question.id, evidence=False
