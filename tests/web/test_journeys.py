@@ -2,13 +2,12 @@
 
 import csv
 import os
-import threading
 from pathlib import Path
 
 import pytest
 from support.browser import DESKTOP, PHONE, chromium, new_page
-from support.classroom import EVENS, ODDS, RIGHT, SCRIPT, WRONG, write_question
-from support.model_server import Fail, ModelServer, fenced, segmented
+from support.classroom import EVENS, ODDS, RIGHT, WRONG, write_question
+from support.model_server import fenced, segmented
 from support.served_class import serving, submit
 
 CODE = """def foo(nums):
@@ -29,26 +28,14 @@ def browser():
 
 
 @pytest.fixture
-def model():
-    generations = SCRIPT | {"half of the": [fenced(EVENS), fenced(EVENS), fenced(ODDS)]}
-
-    def reply(request):
-        server.may_reply.wait()
-        if server.down:
-            return Fail(400)
-        if request.kind == "segmentation":
-            return segmented(("tallies the even entries", EVENS.splitlines()[1]))
-        return generations
-
-    with ModelServer(reply) as server:
-        server.may_reply, server.down = threading.Event(), False
-        server.may_reply.set()
-        yield server
-        server.may_reply.set()
-
-
-@pytest.fixture
 def served(tmp_path, model):
+    def reply_to_right(request):
+        if request.kind == "segmentation":
+            return segmented((RIGHT, EVENS.splitlines()[1]))
+        return fenced(EVENS)
+
+    model.replies["even entries"] = reply_to_right
+    model.replies["half of the"] = [fenced(EVENS), fenced(EVENS), fenced(ODDS)]
     given = {"code": CODE, "assumptions": "nums is a list of integers."}
     write_question(tmp_path, title="Count the evens", attempts=5, high_level=True, **given)
     write_question(tmp_path, "final", title="Midterm, part 1", exam=True, points=2, **given)
@@ -206,11 +193,11 @@ def test_a_verdict_after_an_outage_arrives_without_disturbing_a_draft(browser, s
     with new_page(browser) as page:
         page.goto(served.link("ana"))
         page.get_by_role("link", name="Question 1").click()
-        model.down = True
+        model.fault = 400
         answer(page, WRONG)
         heading(page, "Delayed")
         look(page, "delayed")
         page.locator("#text").fill("half a thought")
-        model.down = False
+        model.fault = None
         heading(page, "Incorrect")
         assert page.locator("#text").input_value() == "half a thought"
