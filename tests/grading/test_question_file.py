@@ -6,6 +6,7 @@ from support.classroom import write_question
 from eiplgrader.errors import InputError
 from eiplgrader.grading import yaml_file
 from eiplgrader.grading.question_file import read_question, read_questions
+from eiplgrader.languages import language_registry
 
 HEAD = "code: |\n  def foo(a, b):\n      return a\n"
 TESTS = "tests:\n  - parameters: {a: 1, b: 2}\n"
@@ -52,6 +53,14 @@ def test_defaults(read):
 def test_values_follow_yaml_1_2(read, written, value):
     question = read(f"{HEAD}tests:\n  - parameters:\n      a: {written}\n      b: 0\n")
     assert repr(question.tests[0].fields["parameters"]["a"]) == repr(value)
+
+
+def test_pythons_hints_make_sets_and_tuples_of_lists(read):
+    code = "code: 'def foo(a: set[int], b: list[tuple[int, str]]): return a'\n"
+    question = read(code + "tests:\n- parameters: {a: [1], b: [[2, c]]}\n- parameters: {a: 1}")
+    adapter = language_registry.get_adapter("python")
+    given = [adapter.read_case(test.fields).call.arguments for test in question.tests]
+    assert given == [({1}, [(2, "c")]), (1,)]
 
 
 def test_text_stays_as_typed(read):

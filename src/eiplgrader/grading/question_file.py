@@ -1,5 +1,6 @@
 """Reading question files. Every fault is named with its file and line, and no code is run."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -132,6 +133,13 @@ def _test(test: Entry, adapter: LanguageAdapter, signature: Signature) -> Writte
     dialect = adapter.get_config().dialect
     if dialect and not dialect.dynamic:
         _add_types(test, fields, signature)
+    elif adapter.get_config().name == "python" and "parameter_types" not in fields:
+        # A file has only lists with which to write the sets and tuples that the model is promised.
+        pairs = zip(names, (p.type or "" for p in signature.parameters), strict=False)
+        if hints := {name: t for name, t in pairs if "set" in t.lower() or "tuple" in t.lower()}:
+            with suppress(InvalidValueError):  # Python holds nobody to a hint
+                adapter.read_case(fields | {"parameter_types": hints})
+                fields["parameter_types"] = hints
     try:
         adapter.read_case(fields)
     except InvalidValueError as error:
