@@ -9,6 +9,11 @@ from eiplgrader.grading.question_file import read_question, read_questions
 from eiplgrader.languages import language_registry
 
 HEAD = "code: |\n  def foo(a, b):\n      return a\n"
+BROKEN_HASKELL = """language: haskell
+code: |
+  foo :: string -> [-..strstr foos  ""tr]
+  foo (c : rest) = 2 + length st
+"""
 TESTS = "tests:\n  - parameters: {a: 1, b: 2}\n"
 
 
@@ -129,6 +134,7 @@ def aliases(levels, width):
         ("# nothing\n", "empty"),
         ("- a\n", "'key: value'"),
         (HEAD, "needs 'tests'"),
+        (BROKEN_HASKELL + TESTS, "parameters|type"),
         (HEAD + "tests: []", "at least one test"),
         ((HEAD + "title: Café au lait").encode("cp1252"), "UTF-8"),
         ("#" * (yaml_file.MAX_BYTES + 1), "over the limit"),

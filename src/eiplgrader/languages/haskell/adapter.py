@@ -152,7 +152,7 @@ def _spelling(written: "Node") -> str:
             new = " "
         elif node.type == "variable":
             applied = node.parent and node.parent.child_by_field_name("constructor") == node
-            new = "Seq" if applied else word[0]  # the t of `Foldable t`, or any type at all
+            new = "Seq" if applied else word[:1]  # the t of `Foldable t`, or any type at all
         if new is not None:
             start = node.start_byte - written.start_byte
             edits.append((start, start + node.end_byte - node.start_byte, new))
