@@ -265,7 +265,7 @@ def test_a_signature_spells_out_the_programs_own_type_names():
 
 def test_names_for_types_cannot_multiply_without_end():
     code = "#define A " + "A " * 100 + "\nint foo(A a) {}"
-    assert len(language_registry.get_adapter("c").find_signature(code, "foo").text) < 10**6
+    assert len(language_registry.get_adapter("c").find_signature(code, "foo").text) < 1000
 
 
 def test_a_missing_compiler(monkeypatch, tmp_path):

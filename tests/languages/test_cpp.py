@@ -86,6 +86,10 @@ RIGHT = {
         "template <class Items> void foo(Items &xs) { std::sort(xs.begin(), xs.end()); }",
         case([1, 2, 3], "void", NUMBERS, inplace="1"),
     ),
+    "a template on pointers": (
+        "template <class T> void foo(T *a, T *b) { *a = *b; }",
+        case(2, "void", ("T*", 1), ("T*", 2), inplace="1"),
+    ),
     "named as an algorithm": (
         "using namespace std;\nint count(vector<int> xs) { return xs.size(); }",
         case(3, "int", NUMBERS, function_name="count"),

@@ -106,7 +106,7 @@ def test_the_tests_types_fill_in_type_variables(code, test):
 
 
 def test_a_type_variable_follows_each_tests_values():
-    lists = ([2, 1], ["b", "a"], [], [2, 1.5], [[2], [1]])
+    lists = ([2, 1], ["b", "a"], [], [2, 1.5], [[2], [1]], [["a"], []])
     tests = [case(sorted(items), "[a]", ("[a]", items)) for items in lists]
     assert_passes("haskell", "foo :: Ord a => [a] -> [a]\nfoo = sort", *tests)
 

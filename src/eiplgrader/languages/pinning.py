@@ -55,7 +55,10 @@ def _pinned(declared: Type, values: list[Value], seen: list[Type]) -> Type:
     if declared.kind is Kind.ANY:
         if not present:
             return seen[0] if seen else types.INT
-        seen.append(types.infer(values).items[0])
+        if all(isinstance(value, list) for value in values):  # of which some may be empty
+            seen.append(_pinned(types.list_of(), values, seen.copy()))
+        else:
+            seen.append(types.infer(values).items[0])
         return seen[-1]
     columns: list[list[Value]]
     if declared.kind is Kind.OPTIONAL:

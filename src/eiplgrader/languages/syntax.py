@@ -99,10 +99,10 @@ def head_text(node: "Node", body: "Node | None") -> str:
 def expanded(written: str, aliases: Mapping[str, str]) -> str:
     """A type or a signature with the program's own names for types spelt out."""
     for _ in range(_DEEPEST_ALIAS):
-        if len(written) <= _LONGEST_EXPANDED:  # aliases of aliases multiply
-            written = _UNQUALIFIED_WORD.sub(
-                lambda word: aliases.get(word[0], word[0])[:_LONGEST_EXPANDED], written
-            )
+        words = _UNQUALIFIED_WORD.findall(written)
+        if sum(len(aliases.get(word, word)) for word in words) > _LONGEST_EXPANDED:
+            break  # aliases of aliases multiply
+        written = _UNQUALIFIED_WORD.sub(lambda word: aliases.get(word[0], word[0]), written)
     return " ".join(written.split())
 
 

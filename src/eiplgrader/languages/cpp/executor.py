@@ -57,6 +57,8 @@ class CppExecutor(GccExecutor, PinningExecutor):
                 words.add(word := syntax.text(node))
                 needs_std = needs_std or (word not in own and names.asks_for_std(node))
         prelude = _CONTAINERS if words & names.CONTAINER_NAMES else _NUMBERS
+        if (words - own) & names.LIBRARY_NAMES:
+            prelude = _LIBRARY
         return Attempt(prelude, using_std=needs_std)
 
     def next_attempt(self, failed: Attempt, complaint: str) -> Attempt | None:

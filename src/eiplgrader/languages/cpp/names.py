@@ -18,6 +18,11 @@ _CONTAINER_NAMES = """
     stringstream tie to_string tuple unordered_map unordered_set
 """
 CONTAINER_NAMES = frozenset(_CONTAINER_NAMES.split())
+_LIBRARY_NAMES = """
+    any_cast erase_if make_shared make_unique mt19937 regex_match regex_replace regex_search
+    shared_ptr sregex_iterator sregex_token_iterator unique_ptr
+"""
+LIBRARY_NAMES = frozenset(_LIBRARY_NAMES.split())
 
 
 def is_qualified(node: "Node") -> bool:

@@ -32,7 +32,8 @@ def bindings(
 def _matched(pattern: Type, given: Type) -> Iterator[tuple[int, Type]]:
     if pattern.kind is Kind.ANY and pattern.length is not None:
         yield pattern.length, given
-    items = (Type(Kind.CHAR),) if given.kind is Kind.STRING else given.items
+    # A `T*` may point to one value.
+    items = (Type(Kind.CHAR),) if given.kind is Kind.STRING else given.items or (given,)
     for pair in zip(pattern.items, items, strict=False):
         yield from _matched(*pair)
 
