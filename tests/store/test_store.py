@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from eiplgrader.models import Reply
@@ -140,6 +142,14 @@ def test_forgetting_leaves_no_trace_in_the_folder(store):
         b"stayer"
     ]
     assert [grade.verdict for grade in store.grades()] == ["review"]
+
+
+def test_a_read_sees_its_own_threads_transaction_and_does_not_wait_for_anothers(store):
+    store.submit(Response("a", "q", "one"))
+    with ThreadPoolExecutor(1) as other, store.database.transaction():
+        store.submit(Response("b", "q", "two"))
+        assert texts(store) == ["one", "two"]
+        assert other.submit(texts, store).result(timeout=20) == ["one"]
 
 
 def test_any_text_can_be_stored(store):

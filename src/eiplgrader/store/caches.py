@@ -25,7 +25,7 @@ class StoredReplies:
 
     def get(self, answer: str, request: str) -> Reply | None:
         sql = "SELECT reply FROM replies WHERE answer = ? AND request = ?"
-        for (text,) in self.database.query(sql, [answer, request]):
+        for (text,) in self.database.read(sql, [answer, request]):
             with suppress(ValueError, TypeError, KeyError):
                 return Reply.from_json(json.loads(text))
         return None
@@ -43,7 +43,7 @@ class StoredOutcomes:
     def get_many(self, keys: Iterable[str]) -> dict[str, Outcome]:
         sql = "SELECT key, outcome FROM outcomes WHERE key IN (SELECT value FROM json_each(?))"
         found = {}
-        for key, text in self.database.query(sql, [json.dumps(list(keys))]):
+        for key, text in self.database.read(sql, [json.dumps(list(keys))]):
             with suppress(ValueError, TypeError):
                 found[key] = Outcome.from_json(text)
         return found

@@ -1,7 +1,8 @@
-"""One SQLite connection that threads share, with numbered migrations."""
+"""An SQLite file that threads share, with numbered migrations."""
 
 import sqlite3
 import threading
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -21,10 +22,10 @@ class Database:
     def __init__(self, path: Path | None, migrations: Path = MIGRATIONS) -> None:
         self._name = str(path or ":memory:")
         self._lock = threading.RLock()
-        with self._guard():
-            self._connection = sqlite3.connect(
-                self._name, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
-            )
+        self._on_disk = path is not None
+        self._spares: deque[sqlite3.Connection] = deque()
+        with self._explained():
+            self._connection = self._connect()
         try:
             # In this mode a commit outlives the process without waiting for the disk.
             self.query("PRAGMA journal_mode = WAL")
@@ -35,13 +36,30 @@ class Database:
             raise
 
     def query(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
-        with self._guard():
+        with self._lock, self._explained():
             return self._connection.execute(sql, parameters).fetchall()
+
+    def read(self, sql: str, parameters: Sequence[object] = ()) -> list[Any]:
+        """A query that changes nothing, and so need not wait for another thread's write."""
+        if self._lock.acquire(blocking=not self._on_disk):
+            try:
+                return self.query(sql, parameters)
+            finally:
+                self._lock.release()
+        with self._explained():
+            try:
+                spare = self._spares.pop()
+            except IndexError:
+                spare = self._connect()
+            try:
+                return spare.execute(sql, parameters).fetchall()
+            finally:
+                self._spares.append(spare)
 
     @contextmanager
     def transaction(self, *, durable: bool = False) -> Iterator[sqlite3.Connection]:
         """All or nothing. A `durable` one also survives a power cut. An inner one joins in."""
-        with self._guard():
+        with self._lock, self._explained():
             connection = self._connection
             if connection.in_transaction:
                 yield connection
@@ -58,7 +76,7 @@ class Database:
 
     def scrub(self) -> None:
         """Rewrite the file and empty its log, so that no deleted row can be read back."""
-        with self._guard():
+        with self._lock, self._explained():
             self.query("VACUUM")
             [(busy, _, _)] = self.query("PRAGMA wal_checkpoint(TRUNCATE)")
         if busy:
@@ -66,7 +84,13 @@ class Database:
 
     def close(self) -> None:
         with self._lock:
-            self._connection.close()
+            for connection in (*self._spares, self._connection):
+                connection.close()
+
+    def _connect(self) -> sqlite3.Connection:
+        return sqlite3.connect(
+            self._name, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        )
 
     def _migrate(self, scripts: list[Path]) -> None:
         if self.query("PRAGMA user_version") == [(len(scripts),)]:
@@ -86,12 +110,11 @@ class Database:
             connection.execute(f"PRAGMA user_version = {len(scripts)}")
 
     @contextmanager
-    def _guard(self) -> Iterator[None]:
-        with self._lock:
-            try:
-                yield
-            except sqlite3.Error as error:
-                raise StoreError(f"{self._name}: {error}. {_advice(error)}".strip()) from error
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.Error as error:
+            raise StoreError(f"{self._name}: {error}. {_advice(error)}".strip()) from error
 
 
 def _advice(error: sqlite3.Error) -> str:

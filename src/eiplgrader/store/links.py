@@ -64,7 +64,7 @@ class Links:
 
     def _holders(self, condition: str, *values: str) -> list[Holder]:
         sql = f"SELECT role, student, details FROM links WHERE {condition}"
-        rows = self.database.query(sql, values)
+        rows = self.database.read(sql, values)
         return [Holder(Role(role), name, json.loads(details)) for role, name, details in rows]
 
 

@@ -99,7 +99,7 @@ class Store:
             yield
 
     def setting(self, name: str) -> Any:
-        rows = self.database.query("SELECT value FROM settings WHERE name = ?", [name])
+        rows = self.database.read("SELECT value FROM settings WHERE name = ?", [name])
         return json.loads(rows[0][0]) if rows else None
 
     def set_setting(self, name: str, value: object) -> None:
@@ -114,7 +114,7 @@ class Store:
         )
 
     def questions(self) -> dict[str, QuestionRecord]:
-        rows = self.database.query("SELECT id, record FROM questions ORDER BY id")
+        rows = self.database.read("SELECT id, record FROM questions ORDER BY id")
         return {name: _from_json(QuestionRecord, record) for name, record in rows}
 
     def keep_questions(self, names: Iterable[str]) -> None:
@@ -207,7 +207,7 @@ class Store:
         )
 
     def assessment(self, answer: str, basis: str) -> Assessment | None:
-        rows = self.database.query(
+        rows = self.database.read(
             """SELECT verdict, reason, feedback, note, evidence FROM assessments
             WHERE answer = ? AND basis = ?""",
             [answer, basis],
@@ -309,7 +309,7 @@ class Store:
             page=_PAGE,
         )
         last = 0
-        while rows := self.database.query(sql, [last, *conditions.values()]):
+        while rows := self.database.read(sql, [last, *conditions.values()]):
             yield from map(_grade, rows)
             if len(rows) < _PAGE:
                 return

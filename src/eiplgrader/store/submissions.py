@@ -12,12 +12,12 @@ class Submissions:
     database: Database
 
     def with_key(self, request_key: str) -> int | None:
-        rows = self.database.query("SELECT id FROM responses WHERE request_key = ?", [request_key])
+        rows = self.database.read("SELECT id FROM responses WHERE request_key = ?", [request_key])
         return rows[0][0] if rows else None
 
     def latest_times(self, student: str, most: int) -> list[datetime]:
         """The newest first."""
-        rows = self.database.query(
+        rows = self.database.read(
             """SELECT submitted_at FROM responses WHERE student = ? AND NOT imported
             ORDER BY id DESC LIMIT ?""",
             [student, most],
@@ -31,7 +31,7 @@ class Submissions:
     def set_aside(self, student: str) -> dict[int, bool]:
         """The responses that can no longer count, and whether each was withdrawn."""
         sql = "SELECT id, withdrawn FROM responses WHERE student = ? AND NOT current"
-        return {number: bool(gone) for number, gone in self.database.query(sql, [student])}
+        return {number: bool(gone) for number, gone in self.database.read(sql, [student])}
 
     def appeal(self, response: Response, message: str) -> None:
         """Ask for a review. A second request changes nothing."""
@@ -41,13 +41,13 @@ class Submissions:
 
     def appealed(self, response: Response) -> bool:
         sql = "SELECT 1 FROM appeals WHERE student = ? AND answer = ?"
-        return bool(self.database.query(sql, _whose_and_what(response)))
+        return bool(self.database.read(sql, _whose_and_what(response)))
 
     def appeals(self) -> dict[int, str]:
         """Each message, by its response's id."""
         sql = """SELECT id, message FROM appeals CROSS JOIN responses USING (student, answer)
             WHERE current"""
-        return dict(self.database.query(sql))
+        return dict(self.database.read(sql))
 
 
 def _whose_and_what(response: Response) -> tuple[str, str]:

@@ -1,7 +1,7 @@
 """Puts the routes together, and runs them on a socket.
 
-Routes read a few rows on the event loop, as the store has one connection and a thread costs more
-than such a read. Writes, which wait for the disk, and reads of the whole class go to threads.
+Routes read a few rows on the event loop, as a change of thread costs more than such a read. Writes,
+which wait for the disk, and reads of the whole class go to threads.
 """
 
 import socket
