@@ -52,6 +52,7 @@ HABITS = [
     ADD + "setInterval(() => { throw new Error('late') }, 1)\nPromise.reject(new Error('lost'))",
     ADD + "if (require.main !== module) return\nfor (;;) foo(1, 2)",
     ADD + "Example usage:\nconsole.log(foo(1, 2);\nfoo(1, 2) -> 3",
+    "let zero\nasync function start() { zero = 0 }\nawait start()\nconst foo = (a, b) => a+b+zero",
     ADD + "foo = foo(1, 2)",
     ADD + "const answer = await new Promise(() => {})",
     ADD + "for (;;) try { prompt('A number?'); break } catch {}",

@@ -102,7 +102,9 @@ def _edits(
     while more := {n for s in statements if s.provides & needed for n in s.uses} - needed:
         needed |= more
     calls = [(name, _called(node, variables)) for name, node in trees.definitions(root)]
-    callers = {function_name, "prompt"}
+    defined = {name for name, _ in calls}
+    own = defined | needed & variables
+    callers = {function_name} | {"prompt"} - defined
     while more := {name for name, called in calls if called & callers} - callers:
         callers |= more
 
@@ -113,13 +115,13 @@ def _edits(
         if node.type in _DEFINITIONS or is_directive or statement.variables & needed:
             continue
         assigned = trees.last_name(first.child_by_field_name("left"))
-        defines = statement.provides & needed or assigned == function_name
-        # Where it defines or fills what the function needs, its inner functions run only later.
-        is_set_up = defines or _is_function(node) or _receiver(first) in needed & variables
-        is_example = _called(node, variables, inner=not is_set_up) & callers
-        waits = _has(node, "await_expression") and not statement.uses & needed & variables
+        # Where it fills what the function needs, its inner functions run only later.
+        fills = assigned == function_name or _receiver(first) in needed & variables
+        called = _called(node, variables, inner=not (fills or _is_function(node)))
+        waits = _has(node, "await_expression") and not statement.uses & own
+        is_example = (called & callers or waits) and not statement.provides & needed
         # CommonJS lets a module return early, which would hide its variables.
-        if is_example or waits or _has(node, "return_statement"):
+        if is_example or _has(node, "return_statement"):
             yield rewrite(node, ";")  # an example may hang, or change the function's state
             continue
         # `var` outlives the block around it, and may be declared twice.

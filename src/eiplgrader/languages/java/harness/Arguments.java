@@ -22,7 +22,7 @@ final class Arguments {
     /** For each type variable, the widest class of number that it has had to hold in this call. */
     private static final Map<Type, Class<?>> WIDEST = new HashMap<>();
 
-    /** The numbers of one type variable get one class, or they could not be compared. */
+    /** The numbers of one bounded type variable get one class, or they could not be compared. */
     static Object[] ofCall(Object[] tokens, Type[] types) throws Mismatch {
         WIDEST.clear();
         Object[] values = decodeAll(tokens, types);
@@ -40,7 +40,8 @@ final class Arguments {
         Object value;
         try {
             value = convert(token, type, erased(type));
-            if (declared instanceof TypeVariable && value instanceof Number) value = widened(token, value, declared);
+            boolean bounded = declared instanceof TypeVariable && type != Object.class;
+            if (bounded && value instanceof Number) value = widened(token, value, declared);
         } catch (ReflectiveOperationException | RuntimeException refusal) {
             value = NO_FIT; // such as a number out of range, or a null in a TreeSet
         }

@@ -22,7 +22,7 @@ from eiplgrader.values.data import MAX_DEPTH, Opaque, Value
 from .program import FILE, Program, Unusable
 
 _RESULTS = 3
-_RECURSION_LIMIT = 110_000  # a model's choice of recursion over a loop is not the student's fault
+_RECURSION_LIMIT = 20_000  # a model's choice of recursion over a loop is not the student's fault
 _AS_THEY_ARE = frozenset({type(None), bool, int, float, str, bytes})
 
 

@@ -22,9 +22,10 @@ _IMPORTS = (ast.Import, ast.ImportFrom)
 _STORE_ATTR = opmap["STORE_ATTR"]
 _MOST_BROKEN_EXAMPLES = 30
 
-# Modules with settings or state of their own, and the ways to change any other.
-_LASTING = {"builtins", "decimal", "gc", "locale", "logging", "os", "random", "signal", "sys"}
-_LASTING |= {"threading", "warnings", "setattr", "delattr", "__dict__", "vars"}
+# Modules with state of their own, the parts of sys that have, and the ways to change any other.
+_LASTING = {"decimal", "gc", "locale", "logging", "os", "random", "signal", "threading", "warnings"}
+_LASTING |= {"setrecursionlimit", "set_int_max_str_digits", "stdout", "stderr", "modules"}
+_LASTING |= {"setattr", "delattr", "__dict__", "vars"}
 
 
 class Unusable(BaseException):
@@ -158,7 +159,7 @@ def _without_examples(statements: list[ast.stmt], function_name: str) -> list[as
     definitions = [n for s in statements for n in ast.walk(s) if isinstance(n, _FUNCTIONS)]
     plain = {statement.name for statement in statements if isinstance(statement, _FUNCTIONS)}
     calls = [(node.name, _called(node, plain)) for node in definitions]
-    callers = {function_name, "input"}
+    callers = {function_name} | {"input"} - plain
     while more := {name for name, called in calls if called & callers} - callers:
         callers |= more
     return [

@@ -95,9 +95,10 @@ func perform(function reflect.Value, wantsArgument bool, given []token) []byte {
 	}
 	var values []any
 	for i, result := range invoke(arguments) {
-		if !signature.Out(i).Implements(errorType) {
+		mayBeNil := result.Kind() == reflect.Interface || result.Kind() == reflect.Pointer
+		if !mayBeNil || !signature.Out(i).Implements(errorType) {
 			values = append(values, result.Interface())
-		} else if !result.IsZero() {
+		} else if !result.IsNil() {
 			return report("error", describe(result.Interface()))
 		}
 	}
