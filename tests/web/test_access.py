@@ -113,6 +113,29 @@ def test_a_request_that_is_too_large_is_refused(served):
     assert served.counted() == set()
 
 
+def test_a_malformed_form_or_address_is_refused_with_a_page(served):
+    ana, path = served.student("ana"), served.path()
+    ana.answer(path, "words that lead to no code")
+    boss = served.staff().read_form_token("/staff/review")
+    multipart = {"Content-Type": "multipart/form-data; boundary=b"}
+    for reply, status in [
+        (ana.get(path, attempt=2**70), 404),
+        (ana.get(path, attempt=-1, wait=1), 404),
+        (ana.get("/questions/evens"), 404),
+        (ana.get("/static/..%2Fapp.py"), 404),
+        (ana.post(path, text=" "), 422),
+        (ana.post(f"{path}/review", attempt="x"), 422),
+        (ana.http.post(path, content=b"junk", headers=multipart), 400),
+        (ana.http.post(path, files={"form_token": b"x"}), 403),
+        (boss.post("/staff/review", response=1, verdict="correct", score="nan"), 422),
+        (boss.post("/staff/review", response=2**70, verdict="correct"), 422),
+        (boss.post("/staff/review/undo", response=9), 404),
+        (boss.get("/staff/files/class.sqlite"), 404),
+    ]:
+        assert (reply.status_code, "<h1>" in reply.text) == (status, True), reply.request
+    assert [grade.verdict for grade in served.store.grades()] == ["review"]
+
+
 OPEN, HIDDEN = {"parameters": {"nums": [2]}}, {"parameters": {"nums": [77314, 1]}, "hidden": True}
 
 

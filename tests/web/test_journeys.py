@@ -161,6 +161,7 @@ def test_the_staffs_journey(browser, served, viewport):
         assert scores == {"ana": "1", "bo": "1", "cy": "1", "eve": "1", "Dee Okafor": "0.5"}
         page.get_by_role("link", name="Report", exact=True).click()
         page.get_by_text("Dee Okafor").first.wait_for(state="attached")
+        look(page, "report")
     [settled] = served.store.grades(student="dee")
     assert settled.override.note == "a slip, c or x"
     seen = dee.get(served.path()).text
