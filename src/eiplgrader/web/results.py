@@ -81,6 +81,6 @@ def _result(grade: Grade) -> Result:
         points=grade.points,
         feedback=grade.feedback,
         code=shown.code if shown else None,
-        difference=failed and Difference.model_validate(failed, from_attributes=True),
+        difference=Difference.model_validate(failed, from_attributes=True) if failed else None,
         segments=(shown and shown.segments) or (),
     )
