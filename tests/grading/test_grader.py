@@ -7,6 +7,7 @@ from support.model_server import Fail, ModelServer, fenced
 
 from eiplgrader.errors import ToolchainError
 from eiplgrader.grading import class_run
+from eiplgrader.grading import grader as grader_module
 from eiplgrader.models import FatalModelError
 from eiplgrader.runners import open_runner
 from eiplgrader.store import Store
@@ -83,6 +84,38 @@ def test_another_model_or_prompt_is_asked_afresh(server, store, question, tmp_pa
         with grader_for(server, store, name=name) as grader:
             grader.submit(asked, RIGHT).result()
             assert grader.usage.calls == QUALIFYING_CALLS + 3
+
+
+def test_grades_follow_the_toolchain_but_outlast_its_loss(server, store, question):
+    store.import_responses([Response("s", question.id, WRONG)])
+    stale = []
+    for toolchain in ("gcc 12", "gcc 12", "", "gcc 13"):
+        runner = WatchedRunner()
+        runner.fingerprint, runner.broken = lambda _, now=toolchain: now, not toolchain
+        with grader_for(server, store, runner=runner) as grader:
+            grader.verify([question])
+            stale.append(any(store.unfinished()))
+            assert grader.submit(question, WRONG).result().verdict == "incorrect"
+    assert stale == [True, False, False, True]
+    assert len(server.requests) == QUALIFYING_CALLS + 3
+
+
+@pytest.mark.parametrize(
+    "rule",
+    ["grading/policy.py", "values/compare.py", "codegen.py", "languages/prompting/replies.py"],
+)
+def test_grades_follow_the_rules(server, store, question, tmp_path, monkeypatch, rule):
+    store.import_responses([Response("s", question.id, "")])
+    monkeypatch.setattr(grader_module, "_PACKAGE", tmp_path)
+    monkeypatch.setattr(grader_module, "_rules", grader_module._rules.__wrapped__)
+    (tmp_path / rule).parent.mkdir(parents=True, exist_ok=True)
+    for source in ("old", "new"):
+        (tmp_path / rule).write_text(source)
+        with grader_for(server, store) as grader:
+            grader.verify([question])
+            assert any(store.unfinished())
+            grader.submit(question, "").result()
+        assert not any(store.unfinished())
 
 
 def test_a_timeout_ends_a_programs_tests(server, tmp_path):

@@ -56,6 +56,9 @@ class Examiner:
             question.fingerprint, lambda: self._testers.run(resolve_cases, question, self._runner)
         )
 
+    async def toolchain(self, language: str) -> str:
+        return await self._testers.run(self._runner.fingerprint, language)
+
     async def try_text(self, question: Question, text: str) -> Trial:
         trial, prompt = Trial(question, text), generation_prompt(question, text)
         slots = range(question.variants)

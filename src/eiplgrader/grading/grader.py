@@ -17,7 +17,7 @@ from eiplgrader.grading import policy
 from eiplgrader.grading.examiner import Examiner, generation_prompt, prompts_fingerprint
 from eiplgrader.grading.qualification import Qualification, qualify
 from eiplgrader.grading.question import Question
-from eiplgrader.grading.workers import Shared, is_fatal
+from eiplgrader.grading.workers import Shared, is_fatal, together
 from eiplgrader.models import ModelRequest, open_model
 from eiplgrader.runners import CachingRunner, Runner, open_runner
 from eiplgrader.store import Store
@@ -26,6 +26,9 @@ from eiplgrader.store.records import Assessment, Usage, Verdict, Vote, answer_ke
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
+_PACKAGE = Path(__file__).parents[1]
+# What turns a reply and an outcome into a verdict. With a broker too, it runs on this machine.
+_RULES = ("grading/*.py", "grading/screening/*.*", "codegen.py", "languages/**/*.py", "values/*.py")
 
 
 class Grader:
@@ -46,7 +49,7 @@ class Grader:
         self.runner = CachingRunner(runner, StoredOutcomes(self.store.database))
         replies = StoredReplies(self.store.database)
         self._examiner = Examiner(model, self.runner, replies, self.concurrency)
-        self._bases: dict[str, str] = {}
+        self._bases: Shared[str] = Shared(keep=math.inf)
         self._qualifications: Shared[Qualification] = Shared(keep=math.inf)
         self._answers: Shared[Assessment] = Shared()
         # Enough to keep both pools busy, and so few that answers finish in about their order.
@@ -143,17 +146,28 @@ class Grader:
                 if is_fatal(result):
                     raise result
                 logger.warning("%s cannot be graded just now. %s", question.id, result)
-        for question in questions:
-            self._basis(question)
+        await together(map(self._basis, questions))
 
-    def _basis(self, question: Question) -> str:
+    async def _basis(self, question: Question) -> str:
         """A digest of all that a grade depends on, besides the answer."""
-        if question.fingerprint not in self._bases:
-            parts = self.model.identity, self.model.weak, prompts_fingerprint(question), _rules()
-            basis = digest(question.fingerprint, *parts)
-            self._record(question, basis)
-            self._bases[question.fingerprint] = basis
-        return self._bases[question.fingerprint]
+        return await self._bases.get(question.fingerprint, lambda: self._find_basis(question))
+
+    async def _find_basis(self, question: Question) -> str:
+        # A compiler that has gone missing is no reason to withdraw the grades that it gave.
+        last_used = f"toolchain {question.language}"
+        toolchain = await self._examiner.toolchain(question.language)
+        if toolchain:
+            self.store.set_setting(last_used, toolchain)
+        basis = digest(
+            question.fingerprint,
+            self.model.identity,
+            self.model.weak,
+            prompts_fingerprint(question),
+            toolchain or self.store.setting(last_used),
+            _rules(),
+        )
+        self._record(question, basis)
+        return basis
 
     def _record(self, question: Question, basis: str) -> None:
         shared = generation_prompt(question, "x").messages()[:-1]
@@ -169,13 +183,13 @@ class Grader:
         return await self._qualifications.get(question.fingerprint, lambda: self._qualify(question))
 
     async def _qualify(self, question: Question) -> Qualification:
-        qualification, basis = await qualify(self._examiner, question), self._basis(question)
+        qualification, basis = await qualify(self._examiner, question), await self._basis(question)
         self.store.set_setting(f"notes {basis}", qualification.notes)
         self._record(question, basis)
         return qualification
 
     async def _assessment(self, question: Question, text: str) -> Assessment:
-        key = answer_key(question.id, text), self._basis(question)
+        key = answer_key(question.id, text), await self._basis(question)
         stored = self.store.assessment(*key)
         if stored and stored.verdict is not Verdict.ERROR:
             return stored
@@ -209,6 +223,5 @@ class Grader:
 @cache
 def _rules() -> str:
     """A change to the grading rules redraws verdicts, from the stored replies and outcomes."""
-    here = Path(__file__).parent
-    files = {*here.glob("*.py"), *here.glob("screening/*.*")} - {here / "evaluation.py"}
-    return digest(*(file.read_bytes() for file in sorted(files)))
+    files = (file for pattern in _RULES for file in sorted(_PACKAGE.glob(pattern)))
+    return digest(*(file.read_bytes() for file in files))

@@ -38,4 +38,4 @@ class Runner(Protocol):
         """
 
     def fingerprint(self, language: str) -> str:
-        """Changes with the toolchain, the harness and the limits."""
+        """Changes with the toolchain, the harness and the limits. Empty while they are missing."""

@@ -46,7 +46,9 @@ class CachingRunner:
         return self._runner.fingerprint(language)
 
     def run(self, job: Job) -> list[Outcome]:
-        program = digest(self.fingerprint(job.language), job.code)
+        if not (fingerprint := self.fingerprint(job.language)):
+            return self._runner.run(job)
+        program = digest(fingerprint, job.code)
         keys = [f"{program}-{digest(call.to_json())}" for call in job.calls]
         known = dict(self._cache.get_many(keys))
         missing = {key: call for key, call in zip(keys, job.calls, strict=True) if key not in known}

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 
 from eiplgrader.cache import digest
-from eiplgrader.errors import ConfigurationError, GraderFaultError, ToolchainError
+from eiplgrader.errors import ConfigurationError, GraderFaultError
 from eiplgrader.languages import LanguageExecutor, language_registry
 from eiplgrader.languages.registry import Language
 from eiplgrader.languages.sandboxed import SandboxedExecutor
@@ -51,8 +51,8 @@ class LocalRunner:
             try:
                 with self._executor(language) as executor:
                     version = executor.toolchain_version()
-            except ToolchainError as error:
-                return digest(error)  # nothing is kept under it, as every run is a grader error
+            except Exception:
+                return ""  # each run meets the same fault, and reports it
             names = (kind.__qualname__ for kind in classes)
             sources = map(_source_digest, _sources_of(classes[1]))
             self._fingerprints[classes] = digest(*names, version, self._sandbox, *sources)
