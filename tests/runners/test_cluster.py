@@ -127,6 +127,12 @@ def test_a_bad_broker_is_named_without_its_password(cluster, url):
     assert "hunter2" not in str(raised.value)
 
 
+@pytest.mark.parametrize("mark", "/?#")
+def test_part_of_a_password_is_never_taken_for_the_host(mark):
+    with pytest.raises(ConfigurationError, match="percent-encoded"):
+        Broker(f"redis://:secret@127.0.0.1{mark}more@127.0.0.1")
+
+
 def test_the_password_may_come_from_the_environment(cluster, monkeypatch):
     url = f"redis://127.0.0.1:{cluster.port}"
     with pytest.raises(ConfigurationError):

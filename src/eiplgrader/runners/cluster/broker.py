@@ -42,7 +42,9 @@ class Broker:
     def __init__(self, url: str) -> None:
         try:
             parts = urlsplit(url)
-            if parts.scheme not in ("redis", "rediss") or not parts.hostname:
+            # After a "/", "?" or "#" in the password, a part of it would be taken for the host.
+            cut_short = "@" in parts.path + parts.query + parts.fragment
+            if parts.scheme not in ("redis", "rediss") or not parts.hostname or cut_short:
                 raise ValueError
             settings: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
         except ValueError:
