@@ -2,7 +2,7 @@ import threading
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 
 import pytest
-from support.classroom import QUESTION, RIGHT, SCRIPT, WRONG, grader_for, make_question
+from support.classroom import EVENS, QUESTION, RIGHT, SCRIPT, WRONG, grader_for, make_question
 from support.model_server import Fail, ModelServer, fenced
 
 from eiplgrader.errors import ToolchainError
@@ -116,6 +116,18 @@ def test_grades_follow_the_rules(server, store, question, tmp_path, monkeypatch,
             assert any(store.unfinished())
             grader.submit(question, "").result()
         assert not any(store.unfinished())
+
+
+def test_a_wrapped_name_is_forgotten_with_its_student(server, store, tmp_path):
+    server.script["tally"] = server.script["secret"] = fenced(f"{EVENS}  # secret")
+    question = make_question(tmp_path, kind="name", samples={"correct": ["tally"]})
+    store.import_responses([Response("s", question.id, "`secret()`")])
+    with grader_for(server, store) as grader:
+        grader.qualify(question)
+        before = store.database.read("SELECT count(*) FROM replies")
+        assert grader.submit(question, "`secret()`").result().verdict == "correct"
+    store.forget("s")
+    assert store.database.read("SELECT count(*) FROM replies") == before
 
 
 def test_a_timeout_ends_a_programs_tests(server, tmp_path):

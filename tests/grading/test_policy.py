@@ -54,6 +54,21 @@ def test_one_variant_is_enough_when_the_question_says_so(grade):
     assert finding(grade(WRONG, variants=1)) == "incorrect failed_tests"
 
 
+@pytest.mark.parametrize(
+    ("body", "found"),
+    [
+        ("while len(nums) > 2: pass", "review over_limit"),
+        ("if len(nums) > 2: [0] * 10**10", "review over_limit"),
+        ("while True: pass", "incorrect failed_tests"),
+        ("while len(nums) > 2: pass\n    if nums: return -1", "incorrect failed_tests"),
+    ],
+)
+def test_a_program_that_is_right_until_it_meets_a_limit_is_no_zero(grade, body, found):
+    script = SCRIPT | {"the matter": fenced(EVENS.replace("\n", f"\n    {body}\n"))}
+    tests = [{"parameters": {"nums": nums}, "timeout": 0.1} for nums in ([1, 2, 4], [2], [])]
+    assert finding(grade("sums up the matter", script, tests=tests)) == found
+
+
 def test_prompts_hold_neither_the_code_nor_the_tests(grade):
     grade(RIGHT, assumptions="nums holds whole numbers")
     sent = "".join(str(request.body) for request in grade.requests)
@@ -133,6 +148,9 @@ IN_STEPS = segmented(
     ("take each value", "for n in nums"), ("test its remainder", "n % 2 == 0"), ("add one", "sum(")
 )
 IN_ONE = segmented(("even entries", "return sum(n % 2 == 0 for n in nums)"))
+INVENTED = segmented(("words that nobody wrote", "sum("))
+BRIEF = "counts the even entries of the list"
+IN_WORDS = segmented(("counts", "sum("), ("even entries", "n % 2 == 0"), ("the list", "in nums"))
 LEVEL_SAMPLES = {"correct": [RIGHT], "line_by_line": [SAMPLE_STEPS]}
 
 
@@ -148,7 +166,9 @@ LEVEL_SAMPLES = {"correct": [RIGHT], "line_by_line": [SAMPLE_STEPS]}
         (STEPS, {SAMPLE_STEPS: IN_ONE}, {}, "review line_by_line"),
         (PURPOSE, {SAMPLE_STEPS: IN_ONE}, {}, "review line_by_line"),
         (PURPOSE, {PURPOSE: "no JSON"}, {}, "review line_by_line"),
+        (PURPOSE, {PURPOSE: [IN_ONE, *[INVENTED] * 4]}, {}, "review line_by_line"),
         (RIGHT, {RIGHT: "no JSON"}, {}, "correct passed"),
+        (BRIEF, {BRIEF: IN_WORDS}, {}, "review line_by_line"),
     ],
 )
 def test_the_level_of_an_answer(grade, text, segmentations, changes, found):
@@ -172,6 +192,10 @@ def test_the_level_of_an_answer(grade, text, segmentations, changes, found):
     [
         ("tally_evens", "correct passed"),
         ("`tally_evens(nums)`", "correct passed"),
+        ("**tally_evens**\u200b", "correct passed"),
+        ("tally_evens(nums: list);", "correct passed"),
+        ("def tally_evens(nums):", "review not_a_name"),
+        ("Name: tally_evens, or evens", "review not_a_name"),
         ("tally_odds", "incorrect failed_tests"),
         ("tally evens", "review not_a_name"),
         ("2 + 2", "incorrect not_a_name"),

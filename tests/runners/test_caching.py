@@ -54,6 +54,7 @@ def test_a_known_verdict_waits_for_no_more_timeouts(runner, inner):
         assert [o.status for o in runner.run(job(1, -1, -2, 3, stop_at_timeout=True))] == statuses
     assert inner.ran == [1, -1, -2, 3]
     assert runner.run(job(3))[0].value == 3
+    assert runner.run(job(4, -1, stop_at_timeout=True))[0].value == 4
 
 
 def test_a_graders_fault_is_not_kept(runner):

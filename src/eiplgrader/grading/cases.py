@@ -73,6 +73,12 @@ def complete_case(case: TestCase, outcome: Outcome) -> TestCase:
     return replace(case, expected=value)
 
 
+def bulk(case: TestCase) -> tuple[int, str]:
+    """Sorts tests from the smallest input to the largest."""
+    written = repr(case.call.arguments)
+    return len(written), written
+
+
 def describe_result(case: TestCase, outcome: Outcome) -> CaseResult:
     returned = outcome.status is Status.RETURNED
     return CaseResult(

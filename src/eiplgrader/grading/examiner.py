@@ -11,8 +11,9 @@ from functools import cache, lru_cache
 
 from eiplgrader.cache import digest
 from eiplgrader.codegen import CodeGenerator, Generation, GenerationKind
-from eiplgrader.grading.cases import describe_result, resolve_cases, run_cases
+from eiplgrader.grading.cases import bulk, describe_result, resolve_cases, run_cases
 from eiplgrader.grading.question import Question
+from eiplgrader.grading.screening.names import read_name
 from eiplgrader.grading.trial import Trial
 from eiplgrader.grading.workers import Shared, Workers, together
 from eiplgrader.models import ModelRequest, Prompt, Reply
@@ -20,7 +21,7 @@ from eiplgrader.runners import Runner
 from eiplgrader.store.caches import StoredReplies
 from eiplgrader.store.records import CaseResult, Segment, Usage, Variant, Vote, answer_key
 from eiplgrader.values.cases import TestCase
-from eiplgrader.values.outcomes import Status
+from eiplgrader.values.outcomes import SKIPPED, Status
 
 ATTEMPTS = 2  # what is unusable is asked for once more
 _RECENT = 256  # replies and programs kept ready, as many answers lead to the same one
@@ -144,10 +145,15 @@ class Examiner:
         )
 
     def _test_now(self, language: str, code: str, cases: tuple[TestCase, ...]) -> Tested:
+        outcomes = [SKIPPED] * len(cases)
+        # Small inputs first, so that a slow program shows what it can do before its first timeout.
+        order = sorted(range(len(cases)), key=lambda at: bulk(cases[at]))
         # Apart, or a program could show in an open test's result what it saw of a hidden one.
-        groups = {kind: [case for case in cases if case.hidden == kind] for kind in (False, True)}
-        runs = {k: run_cases(self._runner, language, code, g) for k, g in groups.items() if g}
-        outcomes = [runs[case.hidden].pop(0) for case in cases]
+        for hidden in (False, True):
+            if group := [at for at in order if cases[at].hidden == hidden]:
+                ran = run_cases(self._runner, language, code, [cases[at] for at in group])
+                for at, outcome in zip(group, ran, strict=True):
+                    outcomes[at] = outcome
         results = tuple(
             describe_result(case, outcome)
             for case, outcome in zip(cases, outcomes, strict=True)
@@ -160,6 +166,8 @@ class Examiner:
 
 
 def generation_prompt(question: Question, text: str) -> Prompt:
+    if question.kind == "name":
+        text = read_name(question, text) or text
     return _prompt_for(question, text, gen_type=_GEN_TYPES[question.kind], may_decline=True)
 
 

@@ -196,7 +196,6 @@ class Grader:
         return await self._answers.get(key, lambda: self._grade(question, text, *key))
 
     async def _grade(self, question: Question, text: str, answer: str, basis: str) -> Assessment:
-        text = policy.essence(question, text)
         try:
             found = policy.assess_without_model(question, text) or await self._try(question, text)
         except Exception as error:

@@ -8,7 +8,6 @@ from eiplgrader.grading.qualification import Qualification
 from eiplgrader.grading.question import Question
 from eiplgrader.grading.screening import screen
 from eiplgrader.grading.trial import Trial
-from eiplgrader.languages import language_registry
 from eiplgrader.store.records import Assessment, CaseResult, Evidence, Reason, Verdict, Vote
 
 IN_REVIEW = "An instructor will look at this answer."
@@ -22,42 +21,16 @@ _NOT_EXPLAINED = {
     "input, so that someone who has not seen it could write it.",
     "name": "That name does not say what the function does. Choose one that tells its purpose.",
 }
-_NO_NAME = (
-    "That is not a valid function name. Give one name made of letters, digits and underscores, "
-    "with no spaces, that is not a keyword."
-)
-_LONGEST_NAME = 200
-_WRAPPED_NAME = re.compile(r"""[`"'“‘]*([\w$]+)(?:\([\w, ]*\))?[`"'”’]*\.?""")
-_NEARLY_A_NAME = re.compile(r"[^\W\d]\w*(?:[ -]+\w+){0,7}[.?!]?")
 _CLAUSE_BREAK = re.compile(r"[.,;:\n。、，；،؛।]|\b(?:then|and)\b", re.IGNORECASE)
 _BYTES_A_STEP = 30
 
 
-def essence(question: Question, text: str) -> str:
-    """The part of an answer that is graded: a name loses the quotes or `()` around it."""
-    if question.kind == "name" and (wrapped := _WRAPPED_NAME.fullmatch(text)):
-        return wrapped[1]
-    return text
-
-
 def assess_without_model(question: Question, text: str) -> Assessment | None:
-    if question.kind == "name" and text:
-        return _screen_name(question, text)
     screened = screen(question, text)
     if screened is None:
         return None
-    if screened.certain:
-        return Assessment(Verdict.INCORRECT, screened.reason, screened.feedback)
-    return Assessment(Verdict.REVIEW, screened.reason, screened.feedback)
-
-
-def _screen_name(question: Question, text: str) -> Assessment | None:
-    adapter = language_registry.get_adapter(question.language)
-    if len(text) <= _LONGEST_NAME and adapter.is_identifier(text):
-        return None
-    # The right words wrongly joined, such as "count evens", are for a person to weigh.
-    nearly = len(text) <= _LONGEST_NAME and _NEARLY_A_NAME.fullmatch(text)
-    return Assessment(Verdict.REVIEW if nearly else Verdict.INCORRECT, Reason.NOT_A_NAME, _NO_NAME)
+    verdict = Verdict.INCORRECT if screened.certain else Verdict.REVIEW
+    return Assessment(verdict, screened.reason, screened.feedback)
 
 
 def assess_fault(error: Exception) -> Assessment:
@@ -93,6 +66,9 @@ def _decide(trial: Trial, qualification: Qualification) -> tuple[Verdict, Reason
         return Verdict.REVIEW, Reason.NOT_AN_EXPLANATION, "The model doubted that this explains."
     if vote is Vote.PASSED:
         return _decide_pass(trial, qualification)
+    if trial.may_be_inefficient:
+        note = "The code was right wherever it had enough time and memory, so it may be only slow."
+        return Verdict.REVIEW, Reason.OVER_LIMIT, note
     if not qualification.trust_failures:
         note = f"The variants {vote}. {qualification.doubt_of_failures}"
         return Verdict.REVIEW, Reason.MODEL_UNQUALIFIED, note
@@ -101,7 +77,7 @@ def _decide(trial: Trial, qualification: Qualification) -> tuple[Verdict, Reason
 
 
 def _decide_pass(trial: Trial, qualification: Qualification) -> tuple[Verdict, Reason, str]:
-    if trial.agreed_retelling and qualification.trust_level:
+    if trial.agreed_retelling and qualification.trust_level and not _too_brief_to_retell(trial):
         return Verdict.INCORRECT, Reason.LINE_BY_LINE, ""
     if not qualification.trust_passes:
         note = f"The variants passed. {qualification.doubt_of_passes}"
@@ -117,7 +93,7 @@ def _doubt_of_level(trial: Trial, qualification: Qualification) -> str:
         return f"{share} found it line by line. {qualification.doubt_of_level}"
     if _too_brief_to_retell(trial):
         return ""
-    if not trial.retellings:
+    if len(trial.retellings) < trial.quorum:
         return "The model could not segment the answer, so its level is unknown."
     return qualification.doubt_of_level if qualification.misses_retellings else ""
 

@@ -67,7 +67,7 @@ async def qualify(examiner: Examiner, question: Question) -> Qualification:
     await examiner.cases(question)
     samples = question.samples
     # Screening settles its own cases before the model sees them, so they say nothing of it.
-    incorrect = [text for text in samples.incorrect if not _screened_out(question, text)]
+    incorrect = [text for text in samples.incorrect if not screen(question, text)]
     work = [_grade_sample(examiner, question, "correct", text) for text in samples.correct]
     work = work or [_grade_description(examiner, question)]
     work += [_grade_sample(examiner, question, "incorrect", text) for text in incorrect]
@@ -90,10 +90,6 @@ _GIVES_AWAY = (
     "The model passed the tests with no explanation at all, so the signature or the assumptions "
     "give the answer away. Use neutral names, or add tests."
 )
-
-
-def _screened_out(question: Question, text: str) -> bool:
-    return question.kind == "explain" and screen(question, text) is not None
 
 
 async def _guess(examiner: Examiner, question: Question) -> SampleResult:

@@ -1,9 +1,14 @@
 """What the model and the tests made of one text, before any verdict is drawn from it."""
 
+import re
 from dataclasses import dataclass, field
 
+from eiplgrader.errors import EXECUTION_TIMEOUT
 from eiplgrader.grading.question import Question
 from eiplgrader.store.records import Usage, Variant, Vote
+
+# As each language's runtime words it.
+_OVER_LIMIT = re.compile(f"{EXECUTION_TIMEOUT}|memory(?! address)|bad_alloc|heap overflow", re.I)
 
 
 @dataclass
@@ -32,6 +37,15 @@ class Trial:
         # Failing and declining agree that there is no mark, and differ only on the reason.
         agreed = [vote for vote in (Vote.FAILED, Vote.DECLINED) if self.count(vote) >= self.quorum]
         return agreed[0] if agreed else None
+
+    @property
+    def may_be_inefficient(self) -> bool:
+        """Whether some variant was right wherever it had enough time and memory."""
+        return any(
+            any(test.passed for test in variant.tests)
+            and all(test.passed or _OVER_LIMIT.search(test.error) for test in variant.tests)
+            for variant in self.variants
+        )
 
     @property
     def retellings(self) -> list[bool]:

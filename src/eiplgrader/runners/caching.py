@@ -51,9 +51,13 @@ class CachingRunner:
         program = digest(fingerprint, job.code)
         keys = [f"{program}-{digest(call.to_json())}" for call in job.calls]
         known = dict(self._cache.get_many(keys))
-        missing = {key: call for key, call in zip(keys, job.calls, strict=True) if key not in known}
-        settled = job.stop_at_timeout and any(o.status is Status.TIMEOUT for o in known.values())
-        if missing and not settled:
+        missing = {}
+        for key, call in zip(keys, job.calls, strict=True):
+            if key not in known:
+                missing[key] = call
+            elif job.stop_at_timeout and known[key].status is Status.TIMEOUT:
+                break
+        if missing:
             outcomes = self._runner.run(replace(job, calls=tuple(missing.values())))
             fresh = dict(zip(missing, outcomes, strict=True))
             self._cache.put_many({key: o for key, o in fresh.items() if o.status.repeatable})

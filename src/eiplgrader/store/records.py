@@ -26,6 +26,7 @@ class Reason(StrEnum):
     VARIANTS_DISAGREE = "variants_disagree"
     MODEL_UNQUALIFIED = "model_unqualified"
     TOO_LONG = "too_long"
+    OVER_LIMIT = "over_limit"
     NO_USABLE_CODE = "no_usable_code"
     MODEL_ERROR = "model_error"
     GRADER_ERROR = "grader_error"

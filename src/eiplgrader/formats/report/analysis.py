@@ -23,6 +23,7 @@ REASON_LABELS = {
     Reason.VARIANTS_DISAGREE: "variants disagree",
     Reason.MODEL_UNQUALIFIED: "model not qualified",
     Reason.TOO_LONG: "too long",
+    Reason.OVER_LIMIT: "out of time or memory",
     Reason.NO_USABLE_CODE: "no usable code",
     Reason.MODEL_ERROR: "model error",
     Reason.GRADER_ERROR: "grader error",

@@ -64,7 +64,7 @@ def _check(question: Question, runner: Runner, grader: "Grader | None", pool: Ex
 
 def _check_screening(found: Findings) -> None:
     question = found.question
-    for text in question.samples.correct if question.kind == "explain" else ():
+    for text in question.samples.correct:
         if screened := screen(question, text):
             found.faults.append(f'The correct sample "{text}" is stopped as {screened.reason}.')
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import islice
 
 from eiplgrader.errors import InputError, InvalidValueError
-from eiplgrader.grading.cases import complete_case, run_cases
+from eiplgrader.grading.cases import bulk, complete_case, run_cases
 from eiplgrader.grading.checks.inputs import Inputs
 from eiplgrader.grading.checks.lengths import Lengths
 from eiplgrader.grading.question import Question
@@ -32,7 +32,7 @@ class Candidates:
     def find(self, constants: Sequence[float | str], timeout: float) -> list[TestCase]:
         """Complete with what the code gives, and the simplest first."""
         proposed = list(islice(self._proposed(constants, timeout), _MOST_PROPOSED))
-        allowed = sorted(self.allowed(proposed)[:MOST_CANDIDATES], key=_bulk)
+        allowed = sorted(self.allowed(proposed)[:MOST_CANDIDATES], key=bulk)
         outcomes = self._run(self._question.code, allowed)
         found = [
             (case, outcome)
@@ -71,7 +71,7 @@ class Candidates:
             calls = (self._lengths.padded(case.call, filler) for case, _ in runs)
             again = self._run(code, list(map(TestCase, calls)))
             runs = [run for run, new in zip(runs, again, strict=False) if self._same(*run, new)]
-        return sorted((case for case, _ in runs), key=_bulk)
+        return sorted((case for case, _ in runs), key=bulk)
 
     def _same(self, case: TestCase, old: Outcome, new: Outcome) -> bool:
         if Status.RETURNED not in (old.status, new.status):
@@ -126,10 +126,6 @@ class Candidates:
 
     def _fault(self, cause: str) -> InputError:
         return InputError(self._question.path, None, cause)
-
-
-def _bulk(case: TestCase) -> int:
-    return len(repr(case.call.arguments))
 
 
 def _cut(padded: Value, plain: Value) -> Value:

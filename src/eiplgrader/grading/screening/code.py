@@ -17,10 +17,10 @@ from eiplgrader.grading.screening.tokens import (
     tokenize,
     visible,
 )
-from eiplgrader.grading.screening.words import KEYWORDS, PRELUDE
+from eiplgrader.grading.screening.words import KEYWORDS, OTHER_CODE, PRELUDE
 
-_FEW_WORDS = 2  # so many words of substance beside a program cannot be an explanation
-_FRAGMENT, _WHOLE_PROGRAM = 3, 6  # weights
+_FEW_WORDS = 2  # prose that quotes a formula has more words of substance than this
+_FRAGMENT = 3  # the weight of the least that counts as a program
 _COPIED_SHARE = 0.75
 _SHORTEST_COPY = 8  # runs of tokens; fewer could be one quoted expression
 
@@ -70,6 +70,8 @@ _FORMULAS = (
 )
 _BLOCK, _STEP, _FORMULA = (re.compile("|".join(kind)) for kind in (_BLOCKS, _STEPS, _FORMULAS))
 _SENTENCE = re.compile(r"P (?:(?:[a-zN]+|,) ){0,2}P ")
+_CLAUSE = re.compile(r"(?:P (?:(?:[a-z]+|,) ){0,2}){3}")
+_LOOP = re.compile(r"\b(?:for|while) ")
 _BARE_EXPRESSION = re.compile(r"(?:return )?(?!.*(?:P|[a-zNV] [a-zNV])).*[-+*/%=<>(\[].*")
 
 
@@ -89,20 +91,23 @@ def find_code(code: str, text: str, tokens: Sequence[str]) -> bool | None:
     copied = _holds(_runs([word.lower() for word in words], 3), source.word_runs)
     own_words = [word for word in words if word not in source.words]
     if not _SYNTAX.search(text):
-        return substance(own_words) <= _FEW_WORDS if copied else None
+        return not substance(own_words) if copied else None
 
     roles = _roles(tokens, haskell=_HASKELL.search(text) is not None)
     prose = (token for token, role in zip(tokens, roles, strict=True) if role == "P")
     said = substance(word for word in prose if word not in source.words)
     shape = " ".join(_outside_comments(roles)) + " "
     weight = max(map(_weight, _SENTENCE.sub("P |||P ", shape).split("|||")))
-    if copied or weight >= _WHOLE_PROGRAM or _holds(_runs(_shapes(tokens), 4), source.shape_runs):
-        return said <= _FEW_WORDS
-    if weight >= _FRAGMENT:
-        return said == 0
+    if copied or weight >= _FRAGMENT or _holds(_runs(_shapes(tokens), 4), source.shape_runs):
+        return said == 0  # "counts negatives" beside a program may earn the mark
     if _FORMULA.search(shape):
         return None if said > _FEW_WORDS else said == 0
-    return False if _is_bare_expression(text, shape) else None
+    # Pseudo-code puts its keywords in capitals.
+    sketch = "".join(
+        "N " if role == "P" and (token.isupper() or token in source.words) else f"{role} "
+        for token, role in zip(tokens, roles, strict=True)
+    )
+    return False if _is_bare_expression(text, shape) or _is_sketch(text, sketch) else None
 
 
 @lru_cache(maxsize=1024)
@@ -136,6 +141,8 @@ def _roles(tokens: Sequence[str], haskell: bool) -> list[str]:
     for before, token, after in zip(["\n", *tokens], tokens, [*tokens[1:], "\n"], strict=False):
         # But code seldom puts a word that it uses once beside another, as "(running sum)" does.
         if not haskell and counts[token] == 1 and (_is_plain(before) or _is_plain(after)):
+            continue
+        if counts[token] == 1 and (before, after) == ("\n", ":"):  # a heading: "doubles: ..."
             continue
         looped_over = (before, after) == ("in", "\n")
         if (_is_symbol(before) and before != ":") or _is_symbol(after) or looped_over:
@@ -182,6 +189,14 @@ def _weight(shape: str) -> int:
     """How much of a program a stretch is. Steps count only with a block, as prose has them too."""
     blocks = len(_BLOCK.findall(shape))
     return blocks and 2 * blocks + len(_STEP.findall(shape)) + len(_FORMULA.findall(shape))
+
+
+def _is_sketch(text: str, shape: str) -> bool:
+    """Pseudo-code, or a language with no patterns above, with no sentence to go with it."""
+    if _CLAUSE.search(shape):
+        return False
+    wordless_loop = "P" not in shape and _LOOP.search(shape) and len(_STEP.findall(shape)) > 1
+    return bool(wordless_loop or OTHER_CODE.search(text.lower()))
 
 
 def _is_bare_expression(text: str, shape: str) -> bool:

@@ -27,8 +27,13 @@ def find_table(question: Question, tokens: Sequence[str]) -> bool | None:
     words = [token for token in counts if is_word(token) and token not in _FRAME | known]
     rows = max(counts[name], counts["f"], *(counts[token] for token in _YIELDS))
     if not words:
-        # One row may be a whole rule, as in "returns true if a is 1 and b is 2".
-        return True if rows >= 2 else False if counts["["] or counts["\n"] or arrows else None
+        if rows >= 2:
+            # Rows of plain values may be the whole rule, as in "true -> 'on', false -> 'off'".
+            code = question.code.lower()
+            made_up = any(token[0] in "'\"" and token[1:-1] not in code for token in counts)
+            return bool(made_up or counts["["] or counts[name] or counts["f"]) and not counts["if"]
+        # So may one row, as in "returns true if a is 1 and b is 2".
+        return False if counts["["] or counts["\n"] or arrows else None
     # Words that recur in each row frame it in another language, and those at an arrow are values.
     at_arrows = {
         lowered[at + step]

@@ -14,9 +14,12 @@ _INVISIBLE = re.compile(
 _TYPESET = str.maketrans(
     {"‘": "'", "’": "'", "“": '"', "”": '"', "−": "-", "–": "-", "→": "->", "⇒": "=>", "↦": "->"}
 )
-_LETTER = "A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u0963\u0966-\u0dff\u10a0-\u10ff\u1e00-\u1fff\uac00-\ud7af"
+_LETTER = (
+    "A-Za-z_\xc0-\xd6\xd8-\xf6\xf8-\u0963\u0966-\u0dff\u10a0-\u177f\u1800-\u1fff\u2c00-\u2dff"
+    "\ua000-\ud7ff\U00010000-\U0001efff"
+)
 # Scripts that put no space between words.
-_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_UNSPACED = "\u0e00-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\U00020000-\U0003ffff"
 _TOKEN = re.compile(
     rf"""
     \"\"\" | ''' | \{{-(?=\s) | -\}}

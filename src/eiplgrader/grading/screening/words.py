@@ -9,4 +9,7 @@ _LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text(encoding
 KEYWORDS, PRELUDE, FILLER, ROW_WORDS, VALUE_WORDS = (
     frozenset(_LISTS[name].split()) for name in ("keywords", "prelude", "filler", "rows", "values")
 )
-ORDER = re.compile("|".join(f"(?:{pattern})" for pattern in _LISTS["orders"]))
+ORDER, OTHER_CODE = (
+    re.compile("|".join(f"(?:{pattern})" for pattern in _LISTS[name]))
+    for name in ("orders", "other_code")
+)
