@@ -11,7 +11,7 @@ from eiplgrader.grading import grader as grader_module
 from eiplgrader.models import FatalModelError
 from eiplgrader.runners import open_runner
 from eiplgrader.store import Store
-from eiplgrader.store.records import Response
+from eiplgrader.store.records import Response, Verdict
 from eiplgrader.values.outcomes import Outcome
 
 QUALIFYING_CALLS = 3 + 2  # one sample's variants, and a guess that is refused twice
@@ -128,6 +128,15 @@ def test_a_wrapped_name_is_forgotten_with_its_student(server, store, tmp_path):
         assert grader.submit(question, "`secret()`").result().verdict == "correct"
     store.forget("s")
     assert store.database.read("SELECT count(*) FROM replies") == before
+
+
+def test_an_override_outlasts_an_edit_but_never_exceeds_the_points(server, store, tmp_path):
+    store.import_responses([response := Response("s", "evens", WRONG)])
+    store.override(response, Verdict.CORRECT, score=1.5)
+    for points, score in ((2, 1.5), (1, 1)):
+        with grader_for(server, store) as grader:
+            grader.verify([make_question(tmp_path, points=points)])
+        assert [grade.score for grade in store.grades()] == [score]
 
 
 def test_a_timeout_ends_a_programs_tests(server, tmp_path):

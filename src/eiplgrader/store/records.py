@@ -164,7 +164,7 @@ class Grade:
     @property
     def score(self) -> float | None:
         if self.override and self.override.score is not None:
-            return self.override.score
+            return min(self.override.score, self.points)  # the points may have been lowered since
         return {Verdict.CORRECT: self.points, Verdict.INCORRECT: 0}.get(self.verdict)
 
     @property
