@@ -53,7 +53,7 @@ def test_identical_answers_and_programs_are_worked_on_once(server, question):
     with grader_for(server, runner=runner) as grader, ThreadPoolExecutor(8) as pool:
         texts = [WRONG, f" {WRONG}\r\n", "counts up the odd entries"] * 10
         verdicts = set(pool.map(lambda text: grader.submit(question, text).result().verdict, texts))
-        assert (verdicts, grader.backlog) == ({"incorrect"}, 0)
+        assert verdicts == {"incorrect"}
         assert len(server.requests) == grader.usage.calls == QUALIFYING_CALLS + 2 * 3
     assert len(runner.jobs) == 3  # the question's code, the sample's program, and the wrong one
 

@@ -88,12 +88,11 @@ def run(args: argparse.Namespace) -> int:
     questions = read_questions(args.questions)
     answers = _read_labelled(args, questions)
     # A fault in the last model's name or key must not wait until the others have been paid for.
-    names = {}
-    for name in args.model or [None]:
-        model = open_model(name, args.base_url)
-        names[model.name] = name
-        model.close()
-    reports = [_evaluate(args, *name, questions, answers) for name in names.items()]
+    names = []
+    for option in args.model or [None]:
+        with open_model(option, args.base_url) as model:
+            names.append(model.name)
+    reports = [_evaluate(args, name, questions, answers) for name in dict.fromkeys(names)]
     if args.json:
         print(json.dumps({"models": list(map(asdict, reports))}, indent=2))
     else:
@@ -129,7 +128,6 @@ def _read_labelled(args: argparse.Namespace, questions: Mapping[str, "Question"]
 def _evaluate(
     args: argparse.Namespace,
     name: str,
-    option: str | None,
     questions: Mapping[str, "Question"],
     answers: Sequence[Labelled],
 ) -> Report:
@@ -144,7 +142,7 @@ def _evaluate(
     asked = {answer.response.question: questions[answer.response.question] for answer in answers}
     folder = args.out and args.out / re.sub(r"[^\w.-]", "_", name)
     with Store(folder, create=True) as store, store.sole_grader():
-        with open_grader(argparse.Namespace(**vars(args) | {"model": option}), store) as grader:
+        with open_grader(args, store, model=name) as grader:
             grader.verify(asked.values())
             store.import_responses(answer.response for answer in answers)
             # The embedded model is much faster when one question's answers come together.

@@ -80,11 +80,6 @@ class Grader:
         """What this grader has spent; stored replies cost nothing."""
         return self._examiner.usage
 
-    @property
-    def backlog(self) -> int:
-        """How many distinct answers are waiting or being graded."""
-        return len(self._answers)
-
     def verify(self, questions: Iterable[Question]) -> None:
         """Run each question's code on its tests, with no model call, and put it in the store.
 

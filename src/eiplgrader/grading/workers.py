@@ -54,9 +54,6 @@ class Shared(Generic[T]):
         self._kept: LRUCache[Hashable, T] = LRUCache(keep)
         self._tasks: dict[Hashable, asyncio.Task[T]] = {}
 
-    def __len__(self) -> int:
-        return len(self._tasks)
-
     async def get(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, T]]) -> T:
         if key in self._kept:
             return self._kept[key]
