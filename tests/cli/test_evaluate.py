@@ -5,6 +5,7 @@ import pytest
 from support.model_server import Fail, ModelServer, fenced
 
 from eiplgrader.cli.main import main
+from eiplgrader.models import find_provider, open_model, providers
 
 EVENS = "def foo(nums):\n    return len([n for n in nums if n % 2 == 0])"
 ODDS = EVENS.replace("== 0", "== 1")
@@ -105,3 +106,12 @@ def test_bad_input_costs_no_call(evaluate, server):
     assert "'0.5'" in err
     assert evaluate(models=["openai/a", "nobody/b"])[0] == 2
     assert server.requests == []
+
+
+def test_a_models_name_opens_the_same_provider_again(monkeypatch):
+    class Campus(find_provider("openai")):
+        pass
+
+    monkeypatch.setitem(providers._loaded, "campus", Campus)
+    with open_model("Campus/x", "http://127.0.0.1/v1", api_key="none") as model:
+        assert model.name == "campus/x"

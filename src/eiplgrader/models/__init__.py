@@ -47,4 +47,7 @@ def open_model(
 ) -> ModelRequest:
     """Open "PROVIDER/NAME", else the model in EIPLGRADER_MODEL, else the embedded one."""
     provider, _, model = (name or read_setting("EIPLGRADER_MODEL") or "local").partition("/")
-    return find_provider(provider.strip())(model.strip(), api_key=api_key, base_url=base_url)
+    opened = find_provider(provider.strip())(model.strip(), api_key=api_key, base_url=base_url)
+    # Its name must open it again, even if its class inherits another provider's.
+    opened.provider_name = provider.strip().lower()
+    return opened
