@@ -120,6 +120,14 @@ def test_samples_decide_which_verdicts_are_final(grade, samples, weak, passes, f
         assert (assessment.reason == "model_unqualified") == (verdict == "review")
 
 
+@pytest.mark.parametrize("text", ["cuenta los números pares", "统计列表中偶数的个数"])
+@pytest.mark.parametrize(("weak", "verdict"), [(True, "review"), (False, "incorrect")])
+def test_a_weak_model_fails_nobody_in_a_language_that_no_sample_is_in(grade, text, weak, verdict):
+    script, samples = SCRIPT | {text: FAIL, "idk": FAIL}, {"correct": THREE_CORRECT}
+    assert grade(text, script, samples=samples, weak=weak).verdict == verdict
+    assert grade("idk", script, samples=samples, weak=weak).verdict == "incorrect"
+
+
 def test_an_unqualified_models_decline_is_no_zero(grade):
     samples = {"correct": ["it beats me to it"]}
     assert finding(grade("this one beats me entirely, I fear", samples=samples)).startswith(

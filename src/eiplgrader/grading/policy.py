@@ -69,9 +69,8 @@ def _decide(trial: Trial, qualification: Qualification) -> tuple[Verdict, Reason
     if trial.may_be_inefficient:
         note = "The code was right wherever it had enough time and memory, so it may be only slow."
         return Verdict.REVIEW, Reason.OVER_LIMIT, note
-    if not qualification.trust_failures:
-        note = f"The variants {vote}. {qualification.doubt_of_failures}"
-        return Verdict.REVIEW, Reason.MODEL_UNQUALIFIED, note
+    if doubt := qualification.doubt_of_failing(trial.text):
+        return Verdict.REVIEW, Reason.MODEL_UNQUALIFIED, f"The variants {vote}. {doubt}"
     reason = Reason.FAILED_TESTS if vote is Vote.FAILED else Reason.NOT_AN_EXPLANATION
     return Verdict.INCORRECT, reason, ""
 

@@ -1,5 +1,6 @@
 """How far a model's verdicts on one question can be trusted, judged by the question's samples."""
 
+import re
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -11,6 +12,8 @@ from eiplgrader.grading.workers import together
 from eiplgrader.store.records import Vote
 
 WEAK_MODEL_SAMPLES = 3
+_SHORTEST_SENTENCE = 20  # in bytes; "idk" is in no sample, yet is no other language
+_LEAST_FAMILIAR_SHARE = 0.2
 SampleKind = Literal["correct", "incorrect", "line_by_line"]
 
 
@@ -35,14 +38,19 @@ class Qualification:
     doubt_of_failures: str = ""
     doubt_of_level: str = ""
     gives_away: bool = False
+    known_words: frozenset[str] | None = None  # those on which a weak model has proved itself
+
+    def doubt_of_failing(self, text: str) -> str:
+        """A weak model that reads the samples' human language may not read another."""
+        if self.doubt_of_failures or self.known_words is None:
+            return self.doubt_of_failures
+        words = _words(text)
+        familiar = len(words & self.known_words) >= _LEAST_FAMILIAR_SHARE * len(words)
+        return "" if familiar or len(text.encode()) < _SHORTEST_SENTENCE else _UNFAMILIAR
 
     @property
     def trust_passes(self) -> bool:
         return not self.doubt_of_passes
-
-    @property
-    def trust_failures(self) -> bool:
-        return not self.doubt_of_failures
 
     @property
     def trust_level(self) -> bool:
@@ -75,7 +83,7 @@ async def qualify(examiner: Examiner, question: Question) -> Qualification:
         work += [_grade_sample(examiner, question, "line_by_line", t) for t in samples.line_by_line]
     *results, guess = await together([*work, _guess(examiner, question)])
 
-    weak = examiner.model.weak
+    weak, in_prose = examiner.model.weak, question.kind == "explain"
     gives_away = guess.right is False
     return Qualification(
         samples=tuple(results),
@@ -83,6 +91,7 @@ async def qualify(examiner: Examiner, question: Question) -> Qualification:
         doubt_of_failures=_doubt(results, "correct", weak),
         doubt_of_level=_doubt_of_level(results, weak) if question.judges_level else "",
         gives_away=gives_away,
+        known_words=_words(*(r.text for r in results)) if weak and in_prose else None,
     )
 
 
@@ -90,6 +99,14 @@ _GIVES_AWAY = (
     "The model passed the tests with no explanation at all, so the signature or the assumptions "
     "give the answer away. Use neutral names, or add tests."
 )
+_UNFAMILIAR = (
+    "The answer has few of the samples' words, so it may be in a language that this model does "
+    "not read."
+)
+
+
+def _words(*texts: str) -> frozenset[str]:
+    return frozenset(re.findall(r"\w{2,}", " ".join(texts).casefold()))
 
 
 async def _guess(examiner: Examiner, question: Question) -> SampleResult:
