@@ -1,4 +1,4 @@
-"""What providers behind an HTTP API share: keys, one client, faults and refused options."""
+"""What providers behind an HTTP API share: keys, clients, faults and refused options."""
 
 import logging
 import re
@@ -30,6 +30,8 @@ BAD_KEY = re.compile(r"invalid_api_key|api.key.(not valid|invalid)|valid api key
 UNKNOWN_MODEL = re.compile(r"model_not_found|invalid model|not a valid model", re.I)
 FILTERED = re.compile(r"content_filter|content_policy|invalid_prompt|moderation", re.I)
 
+THREADS_A_CLIENT = 32
+
 
 class HttpFault(Exception):
     """An error status, as any SDK reports it, or as the body of a reply does."""
@@ -60,7 +62,8 @@ class RemoteRequest(ModelRequest):
         if self.api_key and not (self.api_key.isascii() and self.api_key.isprintable()):
             raise FatalModelError(f"{self.key_variable} holds characters that no key has.")
         self._refused_fields: set[str] = set()
-        self._client: Any = None
+        self._clients: dict[int, Any] = {}
+        self._threads: dict[int, int] = {}
         self._connecting = threading.Lock()
 
     @abstractmethod
@@ -86,19 +89,25 @@ class RemoteRequest(ModelRequest):
         return url
 
     def prepare(self) -> None:
+        self._client()
+
+    def _client(self) -> Any:
+        """An SDK's client looks at all its connections at each call, so few threads share one."""
         with self._connecting:
-            if self._client is None:
-                self._client = self.connect()
+            number = self._threads.setdefault(threading.get_ident(), len(self._threads))
+            if (group := number // THREADS_A_CLIENT) not in self._clients:
+                self._clients[group] = self.connect()
+            return self._clients[group]
 
     def send(self, prompt: Prompt) -> Reply:
-        self.prepare()
+        client = self._client()
         body = {
             field: value
             for field, value in self.build_body(prompt).items()
             if value is not None and field not in self._refused_fields
         }
         try:
-            reply = self.read_body(self.post(self._client, body))
+            reply = self.read_body(self.post(client, body))
             # JSON can carry half a character, which no file or database would take.
             return replace(reply, text=reply.text.encode(errors="replace").decode())
         except HttpFault as caught:
@@ -121,8 +130,8 @@ class RemoteRequest(ModelRequest):
 
     def close(self) -> None:
         super().close()
-        if self._client is not None:
-            self._client.close()
+        for client in list(self._clients.values()):
+            client.close()
 
     def _refused_field(self, fault: HttpFault, body: Mapping[str, Any]) -> str | None:
         for field, refusal in self.optional_fields.items():
