@@ -70,9 +70,9 @@ def scaling(folder: Path) -> Iterator[dict[str, object]]:
 
 def mishaps(folder: Path, data: Path, server: Path) -> Iterator[dict[str, object]]:
     replay = [sys.executable, server, data / "recorded.jsonl"]
-    with subprocess.Popen(
-        [*replay, "--latency", "0.3"], stdout=subprocess.PIPE, text=True
-    ) as model:
+    # The stand-in complains of each connection that a kill breaks.
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+    with subprocess.Popen([*replay, "--latency", "0.3"], text=True, **pipes) as model:
         assert model.stdout
         grade = [sys.executable, "-m", "eiplgrader", "grade", data / "questions"]
         grade += [data / "responses.csv", "--model", "openai/replay", "--concurrency", "32"]
@@ -120,7 +120,8 @@ def await_grades(folder: Path, wanted: int) -> None:
 
 def grades(folder: Path) -> list[list[object]]:
     rows = map(json.loads, (folder / "grades.jsonl").read_bytes().splitlines())
-    return [[row[key] for key in ("student", "verdict", "reason", "feedback")] for row in rows]
+    # Not the feedback, which quotes a result: some recorded programs shuffle at random.
+    return [[row[key] for key in ("student", "verdict", "reason", "score")] for row in rows]
 
 
 def main() -> None:

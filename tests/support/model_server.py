@@ -99,7 +99,7 @@ class ModelServer(ThreadingHTTPServer):
 
     def handle_error(self, request, client_address):
         """Tests kill clients in mid-call, so a broken connection is no news."""
-        if not isinstance(sys.exception(), ConnectionError):
+        if not isinstance(sys.exception(), ConnectionError | json.JSONDecodeError):
             super().handle_error(request, client_address)
 
     def answer(self, request):
