@@ -24,6 +24,7 @@ RUNS = [
     ("formats",),
     ("screening", CLASS, "--programs", PUBLISHED),
     ("embedded_model",),
+    ("embedded_class", CLASS),
 ]
 
 

@@ -30,6 +30,9 @@ class Database:
             # In this mode a commit outlives the process without waiting for the disk.
             self.query("PRAGMA journal_mode = WAL")
             self.query("PRAGMA synchronous = NORMAL")
+            # Keys are digests, so a large class touches pages all over its indexes.
+            self.query("PRAGMA cache_size = -65536")
+            self.query("PRAGMA wal_autocheckpoint = 4000")
             self._migrate(sorted(migrations.glob("*.sql")))
         except BaseException:
             self.close()
