@@ -1,7 +1,7 @@
 """Code and explanations as HTML, with each phrase in the colour of the lines it describes.
 
 The HTML has classes and no inline style, so it suits a strict content security policy.
-`STYLE_SHEET` is the file that styles it.
+`STYLE` styles it, after the colours and type that the report and the server share.
 """
 
 import re
@@ -12,7 +12,9 @@ from markupsafe import Markup, escape
 
 from eiplgrader.store.records import Segment
 
-STYLE_SHEET = Path(__file__).with_name("highlight.css")
+STYLE = "".join(
+    Path(__file__).with_name(name).read_text("utf-8") for name in ("theme.css", "highlight.css")
+)
 COLOURS = 6
 
 

@@ -10,14 +10,14 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 
 from eiplgrader.cache import digest
-from eiplgrader.formats.highlight import STYLE_SHEET, code_html, phrases_html
+from eiplgrader.formats.highlight import STYLE, code_html, phrases_html
 from eiplgrader.formats.report.analysis import REASON_LABELS
 from eiplgrader.web.refusal import Refusal
 
 _HERE = Path(__file__).parent
 _STATIC = _HERE / "static"
 ASSETS = {
-    "site.css": ("text/css", STYLE_SHEET.read_bytes() + (_STATIC / "site.css").read_bytes()),
+    "site.css": ("text/css", STYLE.encode() + (_STATIC / "site.css").read_bytes()),
     "site.js": ("text/javascript", (_STATIC / "site.js").read_bytes()),
     "icon.svg": ("image/svg+xml", (_STATIC / "icon.svg").read_bytes()),
 }

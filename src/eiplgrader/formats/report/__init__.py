@@ -5,13 +5,13 @@ import hashlib
 from pathlib import Path
 from typing import IO
 
-from eiplgrader.formats.highlight import COLOURS, STYLE_SHEET, code_html
+from eiplgrader.formats.highlight import COLOURS, STYLE, code_html
 from eiplgrader.formats.report.analysis import REASON_LABELS, ClassAnalysis
 from eiplgrader.formats.report.data import DataWriter
 from eiplgrader.store import Store
 
 _HERE = Path(__file__).parent
-_STYLE = STYLE_SHEET.read_text("utf-8") + (_HERE / "report.css").read_text("utf-8")
+_STYLE = STYLE + (_HERE / "report.css").read_text("utf-8")
 _SCRIPT = (_HERE / "report.js").read_text("utf-8")
 
 
