@@ -88,9 +88,6 @@ class RemoteRequest(ModelRequest):
             )
         return url
 
-    def prepare(self) -> None:
-        self._client()
-
     def _client(self) -> Any:
         """An SDK's client looks at all its connections at each call, so few threads share one."""
         with self._connecting:
