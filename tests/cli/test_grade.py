@@ -19,7 +19,8 @@ from support.classroom import (
 from support.model_server import Fail, ModelServer
 
 from eiplgrader.cli.main import main
-from eiplgrader.models import ModelRequest
+from eiplgrader.models import ModelRequest, Reply
+from eiplgrader.models.local import LocalRequest
 
 CLASS = [f"{text}, says student {n}" for n in range(15) for text in (RIGHT, WRONG)]
 VERDICTS = ["correct", "incorrect"] * 15
@@ -103,11 +104,53 @@ def test_the_table_is_never_overwritten(tmp_path, server):
     assert table.read_bytes() == before
 
 
-def test_an_instructors_own_grades_file_is_never_overwritten(tmp_path, server):
+@pytest.mark.parametrize(
+    "words",
+    [
+        "grade evens.yaml responses.csv --out out",
+        "serve evens.yaml --out out --port 0 --model none",
+        "links out --roster responses.csv",
+    ],
+)
+def test_an_instructors_own_grades_file_is_never_overwritten(
+    tmp_path, server, words, monkeypatch, capsys
+):
+    monkeypatch.chdir(tmp_path)
     (own := tmp_path / "out" / "grades.csv").parent.mkdir()
     own.write_text("last term")
-    assert main(grade_command(tmp_path, server)) == 2
-    assert own.read_text() == "last term"
+    assert main([*words.split(), *(model_options(server) if "grade" in words else [])]) == 2
+    assert "would replace it" in capsys.readouterr().err
+    assert list(own.parent.iterdir()) == [own] and own.read_text() == "last term"
+
+
+def test_a_forgotten_model_option_regrades_nothing(tmp_path, command, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(LocalRequest, "send", lambda *_: Reply("no code"))
+    assert main(command) == 0
+    without_model = command[: command.index("--model")]
+    assert main(without_model) == 2
+    assert "used openai/stand-in" in capsys.readouterr().err
+    assert main([*without_model, "--model", "local"]) == 0
+    assert main(without_model) == 0
+
+
+def test_git_ignores_a_new_class_folder_but_no_folder_of_the_users(tmp_path, command):
+    assert main(command) == 0
+    assert (tmp_path / "out/.gitignore").read_text() == "*\n"
+    assert main([*command, "--out", str(tmp_path)]) == 0
+    assert not (tmp_path / ".gitignore").exists()
+
+
+@pytest.mark.parametrize(
+    ("out", "cause"),
+    [
+        ("evens.yaml", "this is a file, and a class needs a folder"),
+        ("evens.yaml/x", "Not a directory"),
+    ],
+)
+def test_a_folder_that_cannot_be_made_is_named(tmp_path, command, out, cause, capsys):
+    assert main([*command, "--out", str(tmp_path / out)]) == 2
+    assert capsys.readouterr().err == f"eiplgrader: {tmp_path / out}: {cause}\n"
 
 
 def test_a_bad_key_stops_the_run_with_one_message(server, command, capsys):

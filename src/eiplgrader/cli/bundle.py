@@ -19,7 +19,11 @@ if TYPE_CHECKING:
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("questions", metavar="QUESTIONS", type=Path, help="a file or a folder")
     parser.add_argument(
-        "--to", required=True, type=str.lower, choices=["prairielearn", "gradescope"]
+        "--to",
+        required=True,
+        type=str.lower,
+        choices=["prairielearn", "gradescope"],
+        help="the platform",
     )
     parser.add_argument(
         "--out",

@@ -65,7 +65,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "labelled",
         metavar="LABELLED",
         type=Path,
-        help="a table with student, question, response and label (correct or incorrect)",
+        help="a table with question, response and label (correct or incorrect)",
     )
     parser.add_argument(
         "--out",
@@ -132,16 +132,15 @@ def _evaluate(
     answers: Sequence[Labelled],
 ) -> Report:
     from eiplgrader.cli.progress import progress
-    from eiplgrader.formats.outputs import write_outputs
+    from eiplgrader.formats.outputs import start_class, write_outputs
     from eiplgrader.grading.class_run import grade_responses
     from eiplgrader.grading.evaluation import disagree, measure, one_sample_verdicts
-    from eiplgrader.store import Store
     from eiplgrader.store.records import Usage, Verdict, answer_key
 
     started = time.monotonic()
     asked = {answer.response.question: questions[answer.response.question] for answer in answers}
     folder = args.out and args.out / re.sub(r"[^\w.-]", "_", name)
-    with Store(folder, create=True) as store, store.sole_grader():
+    with start_class(folder) as store, store.sole_grader():
         with open_grader(args, store, model=name) as grader:
             grader.verify(asked.values())
             store.import_responses(answer.response for answer in answers)

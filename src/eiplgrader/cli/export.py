@@ -13,7 +13,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     from eiplgrader.formats.gradebooks import GRADEBOOKS
 
     add_folder_argument(parser)
-    parser.add_argument("--to", required=True, type=str.lower, choices=list(GRADEBOOKS))
+    parser.add_argument(
+        "--to", required=True, type=str.lower, choices=list(GRADEBOOKS), help="the course system"
+    )
     parser.add_argument(
         "--total",
         metavar="ASSIGNMENT",
@@ -32,6 +34,7 @@ def run(args: argparse.Namespace) -> int:
     if exported.undecided:
         warn(
             f"Answers in review or in error, left without a score: {exported.undecided}. "
-            "Settle them with `eiplgrader override`, which also updates this file."
+            "`eiplgrader override` settles a review, and `eiplgrader grade` retries errors. "
+            "Both update this file."
         )
     return 0

@@ -29,21 +29,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from eiplgrader.cli import summary
     from eiplgrader.cli.progress import progress
-    from eiplgrader.formats.outputs import OUTPUTS, write_outputs
+    from eiplgrader.formats.outputs import OUTPUTS, WOULD_REPLACE, start_class, write_outputs
     from eiplgrader.grading.class_run import grade_responses, tally
     from eiplgrader.grading.question_file import read_questions
-    from eiplgrader.store import Store
     from eiplgrader.store.records import Verdict
-    from eiplgrader.store.store import FILE_NAME
 
     started = time.monotonic()
-    is_new = not (args.out / FILE_NAME).exists()
-    for path in (args.out / name for name in OUTPUTS):
-        if path.exists() and (is_new or path.resolve() == args.responses.resolve()):
-            raise InputError(path, None, "the grades would replace it. Choose another --out.")
+    if args.responses.resolve() in ((args.out / name).resolve() for name in OUTPUTS):
+        raise InputError(args.responses, None, WOULD_REPLACE)
     questions = read_questions(args.questions)
     responses = read_table_of_responses(args.responses, questions, args).responses
-    with Store(args.out, create=True) as store, store.sole_grader():
+    with start_class(args.out) as store, store.sole_grader():
         with open_grader(args, store) as grader:
             grader.verify(questions.values())
             if missing := store.import_responses(responses):

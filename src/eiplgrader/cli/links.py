@@ -41,14 +41,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    from eiplgrader.formats.outputs import start_class
     from eiplgrader.formats.roster import read_roster
     from eiplgrader.store import Store
     from eiplgrader.store.links import Holder, Links, Role
     from eiplgrader.web.address import SETTING, Address
 
     roster = read_roster(args.roster, args.student_column) if args.roster else None
-    with Store(args.folder, create=bool(roster)) as store:
+    with (start_class if roster else Store)(args.folder) as store:
         links = Links(store.database)
+        if roster and not store.setting(SETTING):
+            warn(f"{args.folder} has not been served. The links need `serve --out {args.folder}`.")
         url = args.url or store.setting(SETTING) or f"http://127.0.0.1:{DEFAULT_PORT}"
         address = Address.parse(url)
         if roster:

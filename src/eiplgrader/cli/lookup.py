@@ -16,7 +16,7 @@ _OTHER_NAMES = ("name", "email", "username", "sisid", "idnumber")
 
 
 def add_folder_argument(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", metavar="DIR", type=Path, help="the folder of a graded class")
+    parser.add_argument("folder", metavar="DIR", type=Path, help="the class's folder")
 
 
 def add_student_argument(parser: argparse.ArgumentParser) -> None:

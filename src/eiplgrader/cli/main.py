@@ -66,7 +66,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         status: int = args.run(args)
         sys.stdout.flush()
     except KeyboardInterrupt:
-        warn("Stopped. Finished work is kept, and the same command carries on from here.")
+        resumes = words[0] in ("grade", "evaluate") and args.out
+        warn("Stopped." + " The same command carries on from here." * bool(resumes))
         return 128 + signal.SIGINT
     except BrokenPipeError:
         # The reader, such as `head`, has all it wants; Python's own last flush must not fail.
@@ -78,9 +79,15 @@ def main(argv: Sequence[str] | None = None) -> int:
         if not isinstance(error, EiplGraderError | OSError):
             warn(f"eiplgrader: internal error: {error!r}. Add --debug for the traceback.")
             return 1
-        warn(f"eiplgrader: {error}")
+        warn(f"eiplgrader: {_describe(error)}")
         return 2 if isinstance(error, ConfigurationError | OSError) else 1
     return status
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename2 or error.filename}: {error.strerror}"
+    return str(error)
 
 
 def _start_logging(debug: bool) -> None:

@@ -3,6 +3,8 @@
 import argparse
 from typing import TYPE_CHECKING
 
+from eiplgrader.errors import ConfigurationError
+
 if TYPE_CHECKING:
     from eiplgrader.grading.grader import Grader
     from eiplgrader.store import Store
@@ -43,6 +45,8 @@ def open_grader(
     """With no store, nothing is kept on disk. `model` picks one of several."""
     from eiplgrader.grading.grader import Grader
 
+    if store and not (model or args.model):
+        _refuse_unasked_regrading(store)
     return Grader.open(
         model=model or args.model,
         base_url=args.base_url,
@@ -51,6 +55,21 @@ def open_grader(
         sandbox=args.sandbox,
         store=store,
     )
+
+
+def _refuse_unasked_regrading(store: "Store") -> None:
+    """A forgotten --model must not replace a class's grades with the embedded model's."""
+    from eiplgrader.models import open_model
+    from eiplgrader.models.settings import read_setting
+
+    used = {question.model for question in store.questions().values()}
+    if used and not read_setting("EIPLGRADER_MODEL"):
+        with open_model() as embedded:
+            if embedded.name not in used:
+                raise ConfigurationError(
+                    f"The last run into {store.folder} used {min(used)}. Name it with --model, or "
+                    "give `--model local` to grade every answer again with the embedded model."
+                )
 
 
 def _concurrency(text: str) -> int:

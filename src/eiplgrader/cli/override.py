@@ -42,8 +42,9 @@ def run(args: argparse.Namespace) -> int:
         [counted] = find_grades(store, response.student, response.question)
         write_outputs(store, args.folder)
     outcome = verdict or grade.assessment.verdict
+    score = "" if args.score is None else f", scoring {args.score:g} of {grade.points:g}"
     for each in settled:
-        say(f"{each.response.student}, {response.question}: {each.verdict} -> {outcome}")
+        say(f"{each.response.student}, {response.question}: {each.verdict} -> {outcome}{score}")
     if counted.response.id != response.id:
         say(f"Another of their attempts now counts, and its verdict is {counted.verdict}.")
     return 0

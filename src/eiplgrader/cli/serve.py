@@ -43,9 +43,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from eiplgrader.formats.outputs import write_outputs
+    from eiplgrader.formats.outputs import start_class, write_outputs
     from eiplgrader.grading.question_file import read_questions
-    from eiplgrader.store import Store
     from eiplgrader.store.links import Holder, Role
     from eiplgrader.web.address import LOOPBACK, SETTING, Address
     from eiplgrader.web.app import Server
@@ -61,7 +60,7 @@ def run(args: argparse.Namespace) -> int:
     _allow_many_connections()
     with (
         _listen(args.host, args.port) as listener,
-        Store(args.out, create=True) as store,
+        start_class(args.out) as store,
         store.sole_grader(),
     ):
         local = Address("http", args.host, listener.getsockname()[1])

@@ -15,7 +15,11 @@ _FORMULA = re.compile(r"(?!-\Z)\s*[-=+@＝＋－＠]|[\t\r]")
 @contextmanager
 def replacing(path: Path, *, binary: bool = False, mode: int = 0o600) -> Iterator[IO[Any]]:
     """A file that takes the place of `path` once it is complete."""
-    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=f".{path.name}.", suffix=".part")
+    try:
+        descriptor, name = tempfile.mkstemp(".part", f".{path.name}.", path.parent)
+    except OSError as error:
+        error.filename = str(path)  # the user has never heard of the temporary name
+        raise
     text: dict[str, Any] = {"encoding": "utf-8", "errors": "replace", "newline": ""}
     try:
         with os.fdopen(descriptor, "wb") if binary else os.fdopen(descriptor, "w", **text) as file:

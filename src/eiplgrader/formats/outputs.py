@@ -7,11 +7,14 @@ from typing import IO, Any
 
 from filelock import FileLock
 
+from eiplgrader.errors import InputError
 from eiplgrader.formats.files import remove_unfinished, replacing, write_sheet
 from eiplgrader.formats.gradebooks import GRADEBOOKS, Exported
 from eiplgrader.formats.report import write_report
 from eiplgrader.store import Store
+from eiplgrader.store.store import FILE_NAME
 
+WOULD_REPLACE = "the grades would replace it. Choose another folder for the class."
 _EXPORTED = "gradebooks"
 _COLUMNS = ("student", "question", "response", "verdict", "reason", "score", "feedback")
 _STAFF_COLUMNS = ("points", "name", "note", "override_time")
@@ -33,6 +36,17 @@ OUTPUTS = {
     "grades.jsonl": write_grades_jsonl,
     "report.html": write_report,
 }
+
+
+def start_class(folder: Path | None) -> Store:
+    """The folder's store, which is made if need be, but not beside files that it would replace."""
+    if folder and not (folder / FILE_NAME).exists():
+        if folder.is_file():
+            raise InputError(folder, None, "this is a file, and a class needs a folder")
+        for path in (folder / name for name in OUTPUTS):
+            if path.exists():
+                raise InputError(path, None, WOULD_REPLACE)
+    return Store(folder, create=True)
 
 
 def write_outputs(store: Store, folder: Path) -> None:

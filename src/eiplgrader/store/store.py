@@ -68,7 +68,11 @@ class Store:
         if path and not path.exists():
             if not create:
                 raise StoreError(f"{folder} holds no graded class: it has no {FILE_NAME}.")
-            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            if not path.parent.exists():
+                path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+                # A course is often a repository, where `git add .` would publish students' work.
+                (ignored := path.with_name(".gitignore")).touch(mode=0o600)
+                ignored.write_text("*\n")
             path.touch(mode=0o600)
         self.database = Database(path)
 
