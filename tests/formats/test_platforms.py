@@ -61,7 +61,8 @@ def submit_to_prairielearn(job, answer):
 
 def test_prairielearn_question_files(course_question):
     info = json.loads((course_question / "info.json").read_text())
-    assert (info["gradingMethod"], info["type"], info["title"]) == ("External", "v3", "Count evens")
+    assert (info["gradingMethod"], info["type"]) == ("External", "v3")
+    assert info["title"] == "Explain in Plain Language"
     assert info["externalGradingOptions"] == {
         "image": "me/grader",
         "entrypoint": "/grade/tests/run.sh",
@@ -83,7 +84,7 @@ def test_bundling_again_keeps_the_uuid_and_no_key(
     (folder / "info.json").write_text('{"uuid": "mine", "tags": ["week3"], "title": "Old"}')
     assert bundle(question, model, "--to", "prairielearn", "--image", "i", "--out", tmp_path) == 0
     info = json.loads((folder / "info.json").read_text())
-    assert (info["uuid"], info["tags"], info["title"]) == ("mine", ["week3"], "Count evens")
+    assert (info["uuid"], info["tags"], info["title"]) == ("mine", ["week3"], "Old")
     assert not any(KEY.encode() in p.read_bytes() for p in folder.rglob("*") if p.is_file())
     notes = capsys.readouterr().err
     assert "--include-key" in notes
@@ -179,7 +180,7 @@ def test_gradescope_scores_each_file(autograder):
     results = submit_to_gradescope(autograder, files | {"__MACOSX/._q2.md": b"\0"})
     assert (results["score"], results["extra_data"]) == (2, {"needs_staff_review": False})
     marks = [(test["name"], test["score"], test["max_score"]) for test in results["tests"]]
-    assert marks == [("Count evens", 2, 2), ("Second", 0, 2)]
+    assert marks == [("count_evens", 2, 2), ("q2", 0, 2)]
     assert "foo([2, 4, 5])" in results["tests"][1]["output"]
     assert results["output_format"] == results["test_output_format"] == "text"
 
@@ -192,7 +193,7 @@ def test_gradescope_marks_what_is_undecided_for_staff(autograder, files):
     missing, undecided = results["tests"]
     assert (missing["score"], "count_evens.txt" in missing["output"]) == (0, True)
     assert ("score" in undecided, undecided["status"]) == (False, "failed")
-    assert undecided["name"] == "NEEDS STAFF REVIEW: Second"
+    assert undecided["name"] == "NEEDS STAFF REVIEW: q2"
     assert results["output"].startswith("NEEDS STAFF REVIEW")
 
 

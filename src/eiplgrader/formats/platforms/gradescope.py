@@ -113,12 +113,13 @@ def _graded(question: Question, result: Grade) -> dict[str, Any]:
 
 
 def _test(question: Question, score: float, output: str) -> dict[str, Any]:
-    return {"name": question.title, "score": score, "max_score": question.points, "output": output}
+    # Students know the id, which names their file, while the title may give the answer away.
+    return {"name": question.id, "score": score, "max_score": question.points, "output": output}
 
 
 def _for_staff(question: Question, why: str) -> dict[str, Any]:
     return {
-        "name": f"NEEDS STAFF REVIEW: {question.title}",
+        "name": f"NEEDS STAFF REVIEW: {question.id}",
         "output": f"{why}\nThis answer has no score yet. Submit again, or staff will grade it.",
         "status": "failed",  # a test with no score needs one, and this one draws the eye
         "tags": [STAFF_TAG],

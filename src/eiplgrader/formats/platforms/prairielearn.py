@@ -13,6 +13,7 @@ from eiplgrader.formats.layouts import ANSWER_FIELD
 from eiplgrader.formats.platforms import kit
 from eiplgrader.store.records import Verdict
 
+_HEADING = "Explain in Plain Language"
 _TIMEOUT = 600  # the most that PrairieLearn allows; the entry script stops a little sooner
 _NO_ATTEMPT_USED = "No attempt was used."
 _UNDECIDED = "The grader could not decide on this answer. Try saying it another way."
@@ -25,9 +26,9 @@ def write_bundle(contents: kit.Kit, folder: Path, image: str) -> None:
     if (folder / "question.html").exists() and not kit.holds_kit(folder / "tests"):
         raise InputError(folder, None, "another question is here; move it, or choose another --out")
     info = _earlier_info(folder / "info.json")
-    info = {"uuid": str(uuid.uuid4()), "topic": "Explain in Plain Language"} | info
+    # Students see the title, and the question's own may give the answer away.
+    info = {"uuid": str(uuid.uuid4()), "title": _HEADING, "topic": _HEADING} | info
     info |= {
-        "title": question.title,
         "type": "v3",
         "singleVariant": True,
         "showCorrectAnswer": False,
