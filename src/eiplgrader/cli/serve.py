@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     for name, default, meaning in [
         ("--per-minute", 10, "answers from one student in a minute"),
         ("--per-day", 100, "answers from one student in 24 hours"),
-        ("--backlog", 2000, "answers being graded at once"),
+        ("--backlog", 2000, "answers that may wait for a grade"),
     ]:
         text = f"most {meaning} (default: {default})"
         limits.add_argument(name, metavar="N", type=_limit, default=default, help=text)

@@ -17,7 +17,7 @@ from eiplgrader.web.refusal import BUSY_SECONDS, Refusal
 class Limits:
     per_minute: int  # answers from one student, to all questions together
     per_day: int
-    backlog: int  # answers being graded at once
+    backlog: int  # answers that may wait for a grade
 
 
 @dataclass(frozen=True)
