@@ -4,8 +4,8 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from eiplgrader.cache.keys import digest
@@ -60,13 +60,10 @@ def product(name: str, key_parts: Iterable[object], build: Callable[[Path], obje
     return folder
 
 
-@contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    import fcntl  # here, so that Windows gets as far as the sandbox's refusal
+def _locked(folder: Path) -> AbstractContextManager[object]:
+    from filelock import FileLock  # slow to import, and a warm cache needs no lock
 
-    with folder.with_name(f"{folder.name}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        yield
+    return FileLock(folder.with_name(f"{folder.name}.lock"))
 
 
 def _stamp(file: str | Path) -> list[int]:
