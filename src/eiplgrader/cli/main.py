@@ -67,7 +67,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except KeyboardInterrupt:
         resumes = words[0] in ("grade", "evaluate") and args.out
-        warn("Stopped." + " The same command carries on from here." * bool(resumes))
+        warn("Stopped. The same command carries on from here." if resumes else "Stopped.")
         return 128 + signal.SIGINT
     except BrokenPipeError:
         # The reader, such as `head`, has all it wants; Python's own last flush must not fail.
